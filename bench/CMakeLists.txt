@@ -1,0 +1,3 @@
+find_package(benchmark REQUIRED)
+
+berth_add_subfolders()
