@@ -13,6 +13,8 @@ include(cmake/Targets.cmake)
 
 # Each layer links only those before it.
 add_subdirectory(base)
+add_subdirectory(net)
+add_subdirectory(kube)
 add_subdirectory(model)
 add_subdirectory(plugins)
 add_subdirectory(controller)

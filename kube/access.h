@@ -58,7 +58,8 @@ class Access {
   void authorize(User user, Action action, std::function<void(Result<>)> done);
   Result<> authorize(User user, Action action);
 
-  // Both, for an HTTP request's method and path. /healthz, /readyz and /livez are open to all.
+  // Both, for an HTTP request's method and path. /healthz, /readyz and /livez are open to all;
+  // for them, and for a malformed path (kInvalid), `done` runs before this returns.
   void admit(const net::HttpRequest& request, std::function<void(Result<User>)> done);
 
  private:

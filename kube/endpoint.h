@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <string>
 
 #include "base/time.h"
@@ -36,8 +35,8 @@ class Endpoint {
 
  private:
   Result<> read_files(const Now& now);
-  Result<> run_plugin(const Now& now);
-  Result<> adopt(std::string token, net::KeyPair identity);
+  void run_plugin();
+  Result<> adopt(std::string token, net::KeyPair identity, const std::string& authorities);
 
   Config config_;
   std::string authorities_;
@@ -46,7 +45,7 @@ class Endpoint {
   SteadyTime reread_at_;
   WallTime plugin_expiry_ = kZeroTime;
   SteadyTime plugin_rests_until_;
-  std::optional<Error> plugin_error_;
+  Result<> plugin_result_;
 };
 
 }  // namespace berth::kube

@@ -26,7 +26,7 @@ std::string new_identity();
 // All run on the elector's own thread, and any may be left empty.
 struct ElectionEvents {
   std::function<void()> started_leading;
-  // Final: the elector does nothing more. Not called after release().
+  // Final: the elector stands no more. Not called after release().
   std::function<void()> lost;
   std::function<void(std::string_view holder)> holder_changed;  // Empty when released.
   std::function<void(const Error&)> failed;                     // It keeps trying.
@@ -38,7 +38,7 @@ struct ElectionEvents {
 class LeaderElector {
  public:
   // The options must be valid.
-  LeaderElector(Endpoint::Shared endpoint, ElectionOptions options, ElectionEvents events);
+  LeaderElector(Endpoint::Shared endpoint, const ElectionOptions& options, ElectionEvents events);
   ~LeaderElector();
 
   // From any thread. It is in the past unless we lead, and passes by itself, before the renew

@@ -50,7 +50,8 @@ class Reflector {
 
  private:
   class Core;
-  std::shared_ptr<Core> core_;
+  net::LoopThread& thread_;
+  std::unique_ptr<Core> core_;
 };
 
 // Lists once, and blocks. `on_item` runs on the client's thread. Returns the resourceVersion.

@@ -39,6 +39,8 @@ struct Request {
   bool expects_text = false;  // The reply is not JSON.
 };
 
+Error::Kind error_kind(int status);
+
 struct Reply {
   enum class Outcome {
     kDone,        // 2xx.

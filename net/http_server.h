@@ -32,6 +32,8 @@ class HttpServer {
   using Handler = std::function<void(HttpRequest, Respond)>;
 
   static Result<std::unique_ptr<HttpServer>> start(Options options, Handler handler);
+
+  HttpServer();
   ~HttpServer();
 
   uint16_t port() const;

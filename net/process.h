@@ -30,7 +30,7 @@ class Process {
  public:
   static Result<std::unique_ptr<Process>> start(const Command& command);
 
-  Process() = default;
+  Process();
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
@@ -45,11 +45,11 @@ class Process {
   std::string errors() const;
 
  private:
+  struct Streams;
+
   pid_t id_ = 0;
   std::optional<int> exit_code_;
-  int input_ = -1;
-  int output_ = -1;
-  int errors_ = -1;
+  std::unique_ptr<Streams> streams_;
 };
 
 struct Finished {

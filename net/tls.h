@@ -26,7 +26,9 @@ struct TlsPolicy {
   std::vector<std::string> ciphers;  // IANA names. Empty means ECDHE with an AEAD.
 };
 
-// The policy's ciphers for TLS 1.2 and older, as an OpenSSL cipher list.
+Result<> validate(const TlsPolicy& policy);
+
+// The policy's ciphers for TLS 1.2 and older, as an OpenSSL cipher list. Empty if it names none.
 Result<std::string> openssl_cipher_list(const TlsPolicy& policy);
 
 struct ClientTls {

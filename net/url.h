@@ -19,6 +19,8 @@ struct Address {
 Result<Address> parse_listen_address(std::string_view text);
 std::string to_string(const Address& address);
 
+// The 4 or 16 bytes of an IP address, or none if the host is a name.
+std::string address_bytes(const std::string& host);
 bool is_ip_address(const std::string& host);
 bool is_loopback(const std::string& host);
 // `network` is "10.0.0.0/8", "fd00::/8" or a single address.

@@ -1,0 +1,1 @@
+berth_library(berth_kube PUBLIC berth_net)
