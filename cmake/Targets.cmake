@@ -27,8 +27,7 @@ function(berth_program name)
   target_link_libraries(${name} PRIVATE ${ARG_LIBRARIES})
 endfunction()
 
-# berth_test(NAME libraries...): one GoogleTest program from the calling folder.
-function(berth_test name)
+function(berth_test_program name)
   berth_sources(sources)
   berth_program(${name} SOURCES ${sources} LIBRARIES ${ARGN} GTest::gmock GTest::gtest_main)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test/bin")
@@ -36,7 +35,20 @@ function(berth_test name)
   target_compile_options(${name} PRIVATE -O0)
   target_compile_definitions(${name} PRIVATE
     BERTH_SOURCE_DIR="${PROJECT_SOURCE_DIR}" BERTH_BIN_DIR="${PROJECT_BINARY_DIR}/bin")
+endfunction()
+
+# berth_test(NAME libraries...): one GoogleTest program from the calling folder.
+function(berth_test name)
+  berth_test_program(${name} ${ARGN})
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+endfunction()
+
+# berth_suite(NAME libraries...): the same, run by CTest as one test, so that its tests can share
+# an API server. CTest lists it as skipped if some were skipped and none failed.
+function(berth_suite name)
+  berth_test_program(${name} ${ARGN} berth_test_support)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 SKIP_REGULAR_EXPRESSION "SKIPPED . [^ ]*$")
 endfunction()
 
 # Adds every subfolder of the calling folder that has a CMakeLists.txt.

@@ -1,0 +1,1 @@
+berth_suite(kube_live_test)
