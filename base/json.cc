@@ -90,7 +90,28 @@ class JsonPrinter {
   int depth_ = 0;
 };
 
+void write_merged(Json base, Json patch, JsonBuilder& out) {
+  if (!patch.is_object()) return out.value(patch);
+  out.object([&] {
+    for (const auto [key, value] : base.fields()) {
+      const Json change = patch[key];
+      if (change.type() == Json::Type::kMissing) out.field(key, value);
+      if (change) write_merged(value, change, out.key(key));
+    }
+    for (const auto [key, change] : patch.fields()) {
+      if (change && base[key].type() == Json::Type::kMissing)
+        write_merged({}, change, out.key(key));
+    }
+  });
+}
+
 }  // namespace
+
+JsonDocument merge_patch(Json base, Json patch) {
+  JsonBuilder out;
+  write_merged(base, patch, out);
+  return out.document();
+}
 
 void JsonBuilder::value(Json other) {
   if (!other) return null();

@@ -195,6 +195,13 @@ inline Json Json::item(size_t index) const {
   return {};
 }
 
+}  // namespace berth
+
+template <typename Item>
+inline constexpr bool std::ranges::enable_borrowed_range<berth::Json::Range<Item>> = true;
+
+namespace berth {
+
 // Owns a packed value. Views into it survive a move, but not its destruction.
 class JsonDocument {
  public:
@@ -305,6 +312,9 @@ inline constexpr size_t kMaxTextBytes = size_t{512} << 20;
 
 // Leaves out every field named `skipped_key`, at any depth, if that is not empty.
 Result<JsonDocument> parse_json(std::string_view text, std::string_view skipped_key = {});
+
+// RFC 7386: objects merge, null deletes, and all else replaces.
+JsonDocument merge_patch(Json base, Json patch);
 
 // With an `indent`, one field or item to a line.
 std::string to_json(Json value, int indent = 0);

@@ -28,6 +28,9 @@ inline constexpr size_t kAliasGrowth = 20;
 // and a colon, ready to follow a file's name.
 Result<std::vector<YamlDocument>> parse_yaml(std::string_view text);
 
+// One document that is written in the source code, and so cannot be wrong at run time.
+JsonDocument constant_yaml(std::string_view text);
+
 std::string to_yaml(Json value);
 
 }  // namespace berth

@@ -234,4 +234,8 @@ Result<std::vector<YamlDocument>> parse_yaml(std::string_view text) {
   return documents;
 }
 
+JsonDocument constant_yaml(std::string_view text) {
+  return std::move(parse_yaml(text).value().at(0).content);
+}
+
 }  // namespace berth

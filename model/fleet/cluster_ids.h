@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/hash_map.h"
+#include "model/fleet/cluster_bits.h"
+
+namespace berth {
+
+// Numbers every cluster name that a cluster, a score or a decision refers to, for as long as
+// one does.
+class ClusterIds {
+ public:
+  ClusterId acquire(std::string_view name);
+  void acquire(ClusterId id) { ++references_[id]; }
+  void release(ClusterId id);
+
+  std::optional<ClusterId> find(std::string_view name) const;
+  const std::string& name(ClusterId id) const { return names_[id]; }
+  // One more than the highest number ever given: the length of a column.
+  size_t limit() const { return names_.size(); }
+
+  // Each number's place in the bytewise order of names, so that ties break on integers.
+  std::span<const uint32_t> name_ranks() const;
+  // `ids` has no repeats.
+  void sort_by_name(std::vector<ClusterId>& ids) const;
+
+ private:
+  StringMap<ClusterId> by_name_;
+  std::vector<std::string> names_;
+  std::vector<uint32_t> references_;
+  std::vector<ClusterId> free_;
+
+  // Brought up to date when asked for, so that a burst of new names costs one merge.
+  mutable std::vector<ClusterId> ordered_;
+  mutable ClusterBits renamed_;
+  mutable bool ranks_stale_ = false;
+  mutable std::vector<uint32_t> ranks_;
+};
+
+}  // namespace berth
