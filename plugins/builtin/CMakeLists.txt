@@ -1,0 +1,1 @@
+berth_library(berth_plugins FOLDERS predicate spread PUBLIC berth_framework PRIVATE berth_cel)

@@ -1,0 +1,1 @@
+berth_library(berth_framework PUBLIC berth_model)
