@@ -1,0 +1,1 @@
+berth_library(berth_scheduler PUBLIC berth_framework)

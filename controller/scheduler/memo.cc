@@ -1,0 +1,53 @@
+#include "controller/scheduler/memo.h"
+
+#include "controller/scheduler/conditions.h"
+
+namespace berth {
+
+Memo::Memo(const Plan& plan)
+    : pipeline_(plan.pipeline),
+      reach_(plan.funnel.reach),
+      floor_(plan.selection.floor),
+      requeue_at_(plan.requeue.at),
+      sensitive_(plan.holds() || plan.status.condition(kSatisfiedCondition)->status != "True") {
+  // The floor was taken before this plan's own changes moved any score.
+  if (plan.selected != plan.held && pipeline_->has_prioritizer(Prioritizer::Role::kRetains))
+    floor_.reset();
+  if (!floor_) feasible_ = plan.funnel.feasible();
+}
+
+std::vector<Input> Memo::inputs() const {
+  // Every placement hears of a cluster that comes or goes.
+  std::vector<Input> inputs{identity_input()};
+  reach_.add_inputs(inputs);
+  for (const Stage<Plugin>& stage : pipeline_->all) stage.plugin->add_inputs(inputs);
+  pipeline_->grouping.add_inputs(inputs);
+  std::ranges::sort(inputs);
+  inputs.erase(std::ranges::unique(inputs).begin(), inputs.end());
+  return inputs;
+}
+
+bool Memo::may_be_outdated_by(ClusterId id, const Fleet& fleet, const Placement& placement,
+                              WallTime now, Turn& turn) const {
+  if (sensitive_ || feasible_.contains(id)) return true;
+
+  const ClusterBits not_held;
+  const Handle handle{fleet, placement, not_held, now, turn};
+  ClusterBits one = members_of(fleet, reach_.eligible, {id});
+  for (const Stage<Filter>& stage : pipeline_->filters) {
+    if (one.empty()) return false;
+    if (!stage.plugin->filter(handle, one).ok()) return true;
+  }
+  if (one.empty()) return false;
+  if (!floor_) return true;
+
+  Ranking ranking;
+  if (!Ranker(*pipeline_, handle, one, nullptr, ranking).score_merits().ok() ||
+      ranking.totals[0] >= *floor_)
+    return true;
+  return std::ranges::any_of(pipeline_->all, [&](const Stage<Plugin>& stage) {
+    return stage.plugin->requeue_at(handle, one) < requeue_at_;
+  });
+}
+
+}  // namespace berth

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "controller/scheduler/plan.h"
+
+namespace berth {
+
+// The little that must be remembered of a plan to tell, in constant time, whether a change to one
+// cluster could alter it. Valid until the placement, a set or a binding changes.
+class Memo {
+ public:
+  Memo() = default;
+  explicit Memo(const Plan& plan);
+
+  // What the placement reads of a cluster. Sorted.
+  std::vector<Input> inputs() const;
+
+  // Call it after some of inputs() have changed for a cluster that the plan neither selects nor
+  // removes. If it says no, the plan stands.
+  bool may_be_outdated_by(ClusterId id, const Fleet& fleet, const Placement& placement,
+                          WallTime now, Turn& turn) const;
+
+ private:
+  std::shared_ptr<const Pipeline> pipeline_;
+  Reach reach_;
+  // With a floor, only a cluster that reaches it matters. Without one, every feasible cluster does.
+  std::optional<int64_t> floor_;
+  ClusterBits feasible_;
+  WallTime requeue_at_ = kNever;
+  // Its conditions count the clusters that do not fit, or it holds, so any change may show.
+  bool sensitive_ = true;
+};
+
+}  // namespace berth
