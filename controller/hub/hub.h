@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "controller/reconciler/protocol.h"
+
+namespace berth {
+
+// Where objects come from and decisions go. It is called on the controller's loop, and calls back
+// on it, though never from within a call.
+class Hub {
+ public:
+  // The events of one batch belong together: nothing is decided between them.
+  using Listener = std::function<void(std::vector<HubEvent>)>;
+  using Done = std::function<void(const Write&, const WriteResult&)>;
+
+  virtual ~Hub() = default;
+
+  // Lists every kind, and follows it from then on.
+  virtual Result<> start(Listener listener) = 0;
+  // Lists the kind again, with every write that was acknowledged, to anyone, before this call.
+  // No event from before the call is delivered after it.
+  virtual void relist(Kind kind) = 0;
+  virtual void write(Write write, Done done) = 0;
+};
+
+}  // namespace berth

@@ -1,0 +1,1 @@
+berth_library(berth_reconciler PUBLIC berth_scheduler)

@@ -1,0 +1,233 @@
+#include "controller/reconciler/reconciler.h"
+
+#include "controller/reconciler/page_moves.h"
+#include "controller/reconciler/writes.h"
+#include "controller/scheduler/conditions.h"
+
+namespace berth {
+namespace {
+
+using namespace std::chrono_literals;
+
+// About a millisecond, after which another namespace has its turn.
+constexpr uint64_t kTurnWork = 100'000;
+// How long a placement waits for a slow plugin before it says so, and makes its hard removals.
+constexpr Duration kSilentWait = 1s;
+// Statuses give way to decisions, but one goes out at least this often.
+constexpr Duration kStatusTurn = 100ms;
+constexpr Duration kCauseInterval = 1min;
+// A step of the wall clock is noticed within this.
+constexpr Duration kLongestSleep = 1s;
+constexpr int kMostRechecks = 3;
+
+}  // namespace
+
+Reconciler::Reconciler(const Registry& registry, const Options& options)
+    : options_(options),
+      scheduler_(registry, options.scheduler),
+      mirror_(scheduler_, [this](const Change& change) { waker_.on_change(change, now_.wall); }),
+      waker_(scheduler_, [this](const Key& key, Lane lane) { wake(key, lane); }) {}
+
+void Reconciler::on_event(const HubEvent& event, const Now& now) {
+  now_ = now;
+  mirror_.observe(event);
+}
+
+void Reconciler::on_job_done(Job& job, const Now& now) {
+  now_ = now;
+  for (const Key& key : job.finish()) wake(key, Lane::kDecide);
+}
+
+void Reconciler::wake(const Key& key, Lane lane) {
+  const auto [entry, fresh] = progress_.try_emplace(key);
+  Progress& progress = entry->second;
+  if (fresh || !progress.dirty) progress.woken = now_.steady;
+  progress.dirty = true;
+  progress.rechecks_left = kMostRechecks;
+  progress.lane = std::min(progress.lane, lane);
+  waker_.outdate(key);
+  queue_.push(key, lane, now_.steady);
+}
+
+std::optional<Lane> Reconciler::next_lane() const {
+  const size_t most = options_.max_in_flight;
+  if (!queue_.empty(Lane::kFailover) && in_flight() < 2 * most) return Lane::kFailover;
+  if (in_flight() >= most) return std::nullopt;
+  const bool has_status = !queue_.empty(Lane::kStatus);
+  if (has_status && now_.steady >= last_status_turn_ + kStatusTurn) return Lane::kStatus;
+  if (!queue_.empty(Lane::kDecide)) return Lane::kDecide;
+  if (has_status && pages_in_flight_ == 0 && 2 * in_flight() < most) return Lane::kStatus;
+  return std::nullopt;
+}
+
+bool Reconciler::step(const Now& now) {
+  now_ = now;
+  if (!leading_ || !mirror_.is_current()) return false;
+  waker_.on_time(now.wall);
+  while (const std::optional<Key> key = retries_.pop_due(now.steady)) {
+    if (const Progress* progress = find_value(progress_, *key))
+      queue_.push(*key, progress->lane, now.steady);
+  }
+  if (queue_.empty(Lane::kStatus)) last_status_turn_ = now.steady;
+  const std::optional<Lane> lane = next_lane();
+  if (!lane) return false;
+  if (lane == Lane::kStatus) last_status_turn_ = now.steady;
+  work_on(queue_.pop(*lane), *lane);
+  return true;
+}
+
+std::optional<Duration> Reconciler::patience(const Now& now) const {
+  if (!leading_ || !mirror_.is_current()) return std::nullopt;
+  Duration least = Duration::max();
+  if (waker_.next_time() != kNever) least = std::min(waker_.next_time() - now.wall, kLongestSleep);
+  if (retries_.next() != SteadyTime::max()) least = std::min(least, retries_.next() - now.steady);
+  if (!queue_.empty(Lane::kStatus) && in_flight() < options_.max_in_flight) {
+    least = std::min(least, last_status_turn_ + kStatusTurn - now.steady);
+  }
+  return least == Duration::max() ? std::nullopt : std::optional(std::max(least, Duration::zero()));
+}
+
+void Reconciler::work_on(const Key& key, Lane lane) {
+  Progress* const progress = find_value(progress_, key);
+  // The end of a round puts it back in the queue.
+  if (progress == nullptr || progress->pages_in_flight > 0) return;
+  const Ptr<Placement>* found = find_value(fleet().placements(), key);
+  if (found == nullptr || (*found)->left_alone()) {
+    scheduler_.drop_intent(key);
+    if (!progress->status_in_flight) progress_.erase(key);
+    return;
+  }
+  const Ptr<Placement>& placement = *found;
+  if (!progress->repairs.empty()) return send(key, *progress, std::exchange(progress->repairs, {}));
+  if (progress->dirty && !plan(placement, *progress)) return;
+  if (progress->errand && write_pages(*placement, *progress)) return;
+
+  progress->lane = Lane::kDecide;
+  if (std::exchange(progress->recheck, false)) {
+    progress->dirty = true;
+    return queue_.push(key, Lane::kDecide, now_.steady);
+  }
+  write_status(*placement, *progress, lane);
+}
+
+// False if there is nothing to act on yet.
+bool Reconciler::plan(const Ptr<Placement>& placement, Progress& progress) {
+  const Key& key = placement->meta.key;
+  Turn turn{options_.background != nullptr ? kTurnWork : Turn::kUnlimited, options_.background};
+  Plan plan =
+      scheduler_.schedule(placement, {.now = now_.wall,
+                                      .turn = turn,
+                                      .probe = options_.probe,
+                                      .omit_scores = now_.steady < progress.drops_scores_until,
+                                      .last_score_update = progress.last_score_update});
+  waker_.remember(placement, plan);
+  progress.errand.reset();
+  progress.status.reset();
+  progress.dirty = plan.problem.unfinished();
+  progress.recheck = false;
+  if (plan.problem.unfinished()) {
+    if (plan.problem.code == Status::Code::kYield) queue_.push(key, Lane::kDecide, now_.steady);
+    progress.waiting_since = progress.waiting_since.value_or(now_.steady);
+    if (const SteadyTime end = *progress.waiting_since + kSilentWait; now_.steady < end) {
+      retries_.no_later_than(key, end);
+      return false;
+    }
+    // A job will wake it. Until then the plan to hold stands.
+    progress.dirty = plan.problem.code == Status::Code::kYield;
+  } else {
+    progress.waiting_since.reset();
+  }
+
+  const std::string cause = plan.holds() ? plan.problem.text() : "";
+  if (std::exchange(progress.hold_cause, cause) != cause && plan.holds())
+    effects_.reports.emplace_back(Held{placement, cause});
+  progress.withheld = plan.withheld.count();
+  progress.last_score_update = plan.status.last_score_update;
+  // New picks gain Steady's score, which can change who is kept. That must show now, and not at
+  // some later restart.
+  progress.recheck = plan.pipeline->protects_held && plan.pipeline->count && !plan.held.empty() &&
+                     !plan.added().empty() && progress.rechecks_left-- > 0;
+  progress.status = std::move(plan.status);
+  if (!next_page_writes(fleet(), *placement, plan.pages).empty()) {
+    scheduler_.intend(key, plan);
+    progress.errand.emplace(fleet(), *placement, plan, now_, turn);
+  }
+  return true;
+}
+
+// False once the pages are as planned.
+bool Reconciler::write_pages(const Placement& placement, Progress& progress) {
+  const Key& key = placement.meta.key;
+  std::vector<Write> writes = next_page_writes(fleet(), placement, progress.errand->pages());
+  if (writes.empty()) {
+    effects_.reports.emplace_back(
+        Settled{now_.steady - progress.woken, now_.steady - progress.errand->started()});
+    scheduler_.drop_intent(key);
+    progress.errand.reset();
+    progress.failures = 0;
+    return false;
+  }
+  if (!progress.errand->next_round()) {
+    progress.dirty = true;
+    retry_later(
+        key, writes[0],
+        {WriteResult::Outcome::kRefused, {}, "the hub does not store what is written to it"},
+        progress.failures);
+    return true;
+  }
+  // Any part of a round is as safe as the whole.
+  writes.resize(std::min(writes.size(), 2 * options_.max_in_flight));
+  send(key, progress, std::move(writes));
+  return true;
+}
+
+void Reconciler::write_status(const Placement& placement, Progress& progress, Lane lane) {
+  if (!progress.status || progress.status_in_flight) return;
+  const Key& key = placement.meta.key;
+  if (now_.steady < progress.drops_score_time_until)
+    progress.status->last_score_update = placement.status.last_score_update;
+  if (*progress.status == placement.status) return progress.status.reset();
+  if (progress.status_written && differ_only_in_cause(*progress.status, placement.status)) {
+    const SteadyTime due = *progress.status_written + kCauseInterval;
+    if (now_.steady < due) return retries_.no_later_than(key, due);
+  }
+  // One that keeps yielding never gets to the status lane.
+  if (lane != Lane::kStatus && !progress.dirty) return queue_.push(key, Lane::kStatus, now_.steady);
+  send(key, progress, {set_status(placement, *std::exchange(progress.status, std::nullopt))});
+}
+
+void Reconciler::send(const Key& owner, Progress& progress, std::vector<Write> writes) {
+  for (Write& write : writes) {
+    // A page that was relabelled for another placement may still have that one's request on it.
+    if (!owners_.try_emplace(write.id, owner).second) {
+      retries_.no_later_than(owner, now_.steady + kStatusTurn);
+      continue;
+    }
+    if (write.id.kind == Kind::kPlacement) {
+      progress.status_in_flight = true;
+    } else {
+      ++progress.pages_in_flight;
+      ++pages_in_flight_;
+      write.urgent = progress.lane == Lane::kFailover;
+    }
+    mirror_.request_sent(write.id);
+    effects_.writes.push_back(std::move(write));
+  }
+}
+
+Reconciler::Gauges Reconciler::gauges(const Now& now) const {
+  Gauges gauges{.placements = fleet().placements().size(), .in_flight = in_flight()};
+  if (leading_) {
+    gauges.queued = queue_.size();
+    gauges.oldest_queued = now.steady - queue_.oldest().value_or(now.steady);
+  }
+  for (const auto& [key, progress] : progress_) gauges.withheld_removals += progress.withheld;
+  for (const auto& [key, placement] : fleet().placements()) {
+    const Condition* satisfied = placement->status.condition(kSatisfiedCondition);
+    gauges.unsatisfied += satisfied != nullptr && satisfied->status != "True" ? 1 : 0;
+    gauges.held += placement->status.condition(kHeldCondition) != nullptr ? 1 : 0;
+  }
+  return gauges;
+}
+
+}  // namespace berth

@@ -1,0 +1,48 @@
+#include "controller/reconciler/work_queue.h"
+
+namespace berth {
+
+void WorkQueue::push(const Key& key, Lane lane, SteadyTime now) {
+  const auto [entry, fresh] = tickets_.try_emplace(key, Ticket{lane, now});
+  if (!fresh) {
+    if (entry->second.lane <= lane) return;
+    Turns& left = lanes_[static_cast<size_t>(std::exchange(entry->second.lane, lane))];
+    if (--left.size == 0) left = {};
+  }
+  Turns& turns = lanes_[static_cast<size_t>(lane)];
+  std::deque<std::string>& names = turns.names[key.ns];
+  if (names.empty()) turns.namespaces.push_back(key.ns);
+  names.push_back(key.name);
+  ++turns.size;
+}
+
+Key WorkQueue::pop(Lane lane) {
+  Turns& turns = lanes_[static_cast<size_t>(lane)];
+  while (true) {
+    Key key{std::move(turns.namespaces.front())};
+    turns.namespaces.pop_front();
+    const auto names = turns.names.find(key.ns);
+    key.name = std::move(names->second.front());
+    names->second.pop_front();
+    if (names->second.empty()) {
+      turns.names.erase(names);
+    } else {
+      turns.namespaces.push_back(key.ns);
+    }
+    if (const auto ticket = tickets_.find(key);
+        ticket != tickets_.end() && ticket->second.lane == lane) {
+      tickets_.erase(ticket);
+      --turns.size;
+      return key;
+    }
+  }
+}
+
+std::optional<SteadyTime> WorkQueue::oldest() const {
+  std::optional<SteadyTime> since;
+  for (const auto& [key, ticket] : tickets_)
+    since = std::min(since.value_or(ticket.since), ticket.since);
+  return since;
+}
+
+}  // namespace berth

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <deque>
+#include <optional>
+
+#include "base/hash_map.h"
+#include "base/time.h"
+#include "model/kind.h"
+
+namespace berth {
+
+// Most pressing first.
+enum class Lane {
+  kFailover,  // It may have to give up a cluster that it holds.
+  kDecide,
+  kStatus,  // Its decisions are written.
+};
+
+// The placements that wait for the reconciler, each once. Within a lane, namespaces take turns.
+class WorkQueue {
+ public:
+  // Moves it up if it is in a less pressing lane.
+  void push(const Key& key, Lane lane, SteadyTime now);
+  // The lane must not be empty.
+  Key pop(Lane lane);
+
+  bool empty(Lane lane) const { return lanes_[static_cast<size_t>(lane)].size == 0; }
+  size_t size() const { return tickets_.size(); }
+  // Takes time in proportion to size().
+  std::optional<SteadyTime> oldest() const;
+
+ private:
+  struct Ticket {
+    Lane lane;
+    SteadyTime since;
+  };
+  // A name stays in its old lane when it moves up, and is passed over there.
+  struct Turns {
+    size_t size = 0;
+    std::deque<std::string> namespaces;
+    StringMap<std::deque<std::string>> names;
+  };
+
+  std::array<Turns, 3> lanes_;
+  absl::flat_hash_map<Key, Ticket> tickets_;
+};
+
+}  // namespace berth
