@@ -21,9 +21,11 @@ class Hub {
   // Lists every kind, and follows it from then on.
   virtual Result<> start(Listener listener) = 0;
   // Lists the kind again, with every write that was acknowledged, to anyone, before this call.
-  // No event from before the call is delivered after it.
+  // No list from before the call completes after it, unless this process is the only writer.
   virtual void relist(Kind kind) = 0;
   virtual void write(Write write, Done done) = 0;
+  // Writes that have not left yet never will, if the hub can still stop them. Each gets its reply.
+  virtual void abandon_unsent() {}
 };
 
 }  // namespace berth

@@ -78,8 +78,7 @@ void ObjectStore::apply(const Object& object) {
 }
 
 void ObjectStore::remove(const ObjectId& id) {
-  if (objects_.erase(id) == 0) return;
-  events_.emplace_back(Deleted{id, next_version()});
+  if (objects_.erase(id) > 0) events_.emplace_back(Deleted{id, next_version()});
   if (id.kind != Kind::kPlacement) return;
 
   std::vector<ObjectId> orphans;

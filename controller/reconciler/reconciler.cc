@@ -25,12 +25,35 @@ constexpr int kMostRechecks = 3;
 Reconciler::Reconciler(const Registry& registry, const Options& options)
     : options_(options),
       scheduler_(registry, options.scheduler),
-      mirror_(scheduler_, [this](const Change& change) { waker_.on_change(change, now_.wall); }),
+      mirror_(scheduler_, [this](const Change& change) { on_change(change); }),
       waker_(scheduler_, [this](const Key& key, Lane lane) { wake(key, lane); }) {}
 
 void Reconciler::on_event(const HubEvent& event, const Now& now) {
   now_ = now;
   mirror_.observe(event);
+  has_been_current_ = has_been_current_ || mirror_.is_current();
+}
+
+void Reconciler::on_change(const Change& change) {
+  ++version_;
+  waker_.on_change(change, now_.wall);
+  if (const auto* gone = change.was<Placement>(); gone != nullptr && !change.after) {
+    effects_.reports.emplace_back(PlacementDeleted{gone->meta.key});
+    // A standby never works its queue, so nothing else would let go of these.
+    if (!leading_) forget(gone->meta.key);
+  }
+  if (!has_been_current_) return;
+  for (DecisionChange& seen : changes_by_another(fleet(), change, now_.wall))
+    effects_.reports.emplace_back(std::move(seen));
+}
+
+void Reconciler::forget(const Key& key) {
+  scheduler_.drop_intent(key);
+  queue_.erase(key);
+  retries_.clear(key);
+  const Progress* progress = find_value(progress_, key);
+  if (progress != nullptr && progress->pages_in_flight == 0 && !progress->status_in_flight)
+    progress_.erase(key);
 }
 
 void Reconciler::on_job_done(Job& job, const Now& now) {
@@ -92,11 +115,7 @@ void Reconciler::work_on(const Key& key, Lane lane) {
   // The end of a round puts it back in the queue.
   if (progress == nullptr || progress->pages_in_flight > 0) return;
   const Ptr<Placement>* found = find_value(fleet().placements(), key);
-  if (found == nullptr || (*found)->left_alone()) {
-    scheduler_.drop_intent(key);
-    if (!progress->status_in_flight) progress_.erase(key);
-    return;
-  }
+  if (found == nullptr || (*found)->left_alone()) return forget(key);
   const Ptr<Placement>& placement = *found;
   if (!progress->repairs.empty()) return send(key, *progress, std::exchange(progress->repairs, {}));
   if (progress->dirty && !plan(placement, *progress)) return;
@@ -215,8 +234,18 @@ void Reconciler::send(const Key& owner, Progress& progress, std::vector<Write> w
   }
 }
 
+bool Reconciler::is_settled() const {
+  return is_current() && queue_.size() == 0 && owners_.empty() &&
+         std::ranges::none_of(progress_, [](const auto& entry) {
+           return entry.second.dirty || entry.second.waiting_since;
+         });
+}
+
 Reconciler::Gauges Reconciler::gauges(const Now& now) const {
-  Gauges gauges{.placements = fleet().placements().size(), .in_flight = in_flight()};
+  Gauges gauges{.current = is_current(),
+                .clusters = fleet().clusters().live().count(),
+                .placements = fleet().placements().size(),
+                .in_flight = in_flight()};
   if (leading_) {
     gauges.queued = queue_.size();
     gauges.oldest_queued = now.steady - queue_.oldest().value_or(now.steady);

@@ -28,6 +28,8 @@ class Reconciler {
   };
 
   struct Gauges {
+    bool current = false;
+    size_t clusters = 0;
     size_t placements = 0;
     size_t queued = 0;
     Duration oldest_queued{};
@@ -55,11 +57,13 @@ class Reconciler {
   std::optional<Duration> patience(const Now& now) const;
 
   const Fleet& fleet() const { return scheduler_.fleet(); }
+  // Grows whenever the fleet's objects change.
+  uint64_t version() const { return version_; }
   // Its view of the hub is whole.
   bool is_current() const { return mirror_.is_current(); }
   size_t in_flight() const { return owners_.size(); }
-  // Nothing is queued or in flight.
-  bool is_idle() const { return queue_.size() == 0 && owners_.empty(); }
+  // Every placement is as it should be, but for what timers will bring.
+  bool is_settled() const;
   Gauges gauges(const Now& now) const;
 
  private:
@@ -91,6 +95,8 @@ class Reconciler {
     std::string hold_cause;
   };
 
+  void on_change(const Change& change);
+  void forget(const Key& key);
   void wake(const Key& key, Lane lane);
   std::optional<Lane> next_lane() const;
   void work_on(const Key& key, Lane lane);
@@ -116,7 +122,9 @@ class Reconciler {
   size_t pages_in_flight_ = 0;
   SteadyTime last_status_turn_{};
   uint64_t fences_ = 0;
+  uint64_t version_ = 0;
   bool leading_ = false;
+  bool has_been_current_ = false;
   Now now_{};  // As last told.
   Effects effects_;
 };

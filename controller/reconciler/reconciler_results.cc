@@ -33,8 +33,9 @@ void Reconciler::on_result(const Write& write, const WriteResult& result, const 
   // A reply may show more than our own work: a read always does, and so does a missing object.
   const bool guarded = write.body["metadata"]["resourceVersion"] ||
                        write.verb == Write::Verb::kCreate || write.verb == Write::Verb::kDelete;
+  ++version_;
   if ((!guarded || result.outcome != Outcome::kDone) && (change.before || change.after))
-    waker_.on_change(change, now.wall);
+    on_change(change);
 
   if (write.id.kind == Kind::kPlacement) {
     on_status_result(key, progress, write, result);

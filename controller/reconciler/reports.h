@@ -4,7 +4,7 @@
 #include <variant>
 #include <vector>
 
-#include "model/objects.h"
+#include "model/fleet/fleet.h"
 
 // What the reconciler has to tell people, through logs, events, metrics and history.
 namespace berth {
@@ -22,7 +22,12 @@ struct DecisionChange {
   WallTime at;
   std::vector<Entry> added;
   std::vector<Entry> removed;
+  bool by_another = false;
 };
+
+// What another's write of a page, already applied to the fleet, has done to placements.
+std::vector<DecisionChange> changes_by_another(const Fleet& fleet, const Change& change,
+                                               WallTime now);
 
 struct PageWritten {
   enum class Action { kCreated, kUpdated, kDeleted };
@@ -52,6 +57,11 @@ struct Held {
   std::string cause;
 };
 
-using Report = std::variant<DecisionChange, PageWritten, Settled, WriteFailed, Held>;
+struct PlacementDeleted {
+  Key placement;
+};
+
+using Report =
+    std::variant<DecisionChange, PageWritten, Settled, WriteFailed, Held, PlacementDeleted>;
 
 }  // namespace berth

@@ -3,17 +3,24 @@
 namespace berth {
 
 void WorkQueue::push(const Key& key, Lane lane, SteadyTime now) {
-  const auto [entry, fresh] = tickets_.try_emplace(key, Ticket{lane, now});
-  if (!fresh) {
-    if (entry->second.lane <= lane) return;
-    Turns& left = lanes_[static_cast<size_t>(std::exchange(entry->second.lane, lane))];
-    if (--left.size == 0) left = {};
+  if (const Ticket* ticket = find_value(tickets_, key)) {
+    if (ticket->lane <= lane) return;
+    now = ticket->since;
+    erase(key);
   }
+  tickets_.emplace(key, Ticket{lane, now});
   Turns& turns = lanes_[static_cast<size_t>(lane)];
   std::deque<std::string>& names = turns.names[key.ns];
   if (names.empty()) turns.namespaces.push_back(key.ns);
   names.push_back(key.name);
   ++turns.size;
+}
+
+void WorkQueue::erase(const Key& key) {
+  const auto ticket = tickets_.extract(key);
+  if (!ticket) return;
+  Turns& turns = lanes_[static_cast<size_t>(ticket.mapped().lane)];
+  if (--turns.size == 0) turns = {};
 }
 
 Key WorkQueue::pop(Lane lane) {

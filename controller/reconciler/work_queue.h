@@ -22,6 +22,7 @@ class WorkQueue {
  public:
   // Moves it up if it is in a less pressing lane.
   void push(const Key& key, Lane lane, SteadyTime now);
+  void erase(const Key& key);
   // The lane must not be empty.
   Key pop(Lane lane);
 

@@ -67,8 +67,11 @@ class Cycle {
   Status filter() {
     for (const Stage<Filter>& stage : pipeline_.filters) {
       ClusterBits clusters = plan_.funnel.feasible();
+      const uint64_t spent_before = occasion_.turn.spent;
       Status status = call_plugin(occasion_.probe, "filter", stage.name,
                                   [&] { return stage.plugin->filter(handle_, clusters); });
+      if (occasion_.probe != nullptr && occasion_.turn.spent > spent_before)
+        occasion_.probe->plugin_ran_cel();
       if (!status.ok()) return status;
       plan_.funnel.steps.push_back({stage.name, std::move(clusters)});
     }
@@ -210,7 +213,9 @@ Plan run_cycle(const Fleet& fleet, const Placement& placement,
                std::shared_ptr<const Pipeline> pipeline, const SchedulerOptions& options,
                Occasion occasion) {
   Plan plan{.pipeline = std::move(pipeline)};
+  if (occasion.probe != nullptr) occasion.probe->cycle_starts();
   Cycle(fleet, placement, options, occasion, plan).run();
+  if (occasion.probe != nullptr) occasion.probe->cycle_ended();
   return plan;
 }
 

@@ -9,9 +9,13 @@ namespace berth {
 class Probe {
  public:
   virtual ~Probe() = default;
+  virtual void cycle_starts() = 0;
+  virtual void cycle_ended() = 0;
   virtual void plugin_starts() = 0;
   // `type` is "filter" or "prioritizer".
   virtual void plugin_ended(std::string_view type, std::string_view name) = 0;
+  // The plugin that has just ended ran CEL.
+  virtual void plugin_ran_cel() = 0;
 };
 
 // Makes one call of a plugin's, and puts its name on the status.

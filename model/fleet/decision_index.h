@@ -26,11 +26,12 @@ class Holding {
   // Pages that carry the placement's label, but that another kind of object controls.
   const std::set<std::string>& contested() const { return contested_; }
 
-  // Whether the cluster is in some page.
-  bool holds(ClusterId id) const {
+  // In how many pages the cluster is: more than one while it moves.
+  size_t listings(ClusterId id) const {
     const Use* use = find_value(uses_, id);
-    return use != nullptr && use->pages > 0;
+    return use == nullptr ? 0 : use->pages;
   }
+  bool holds(ClusterId id) const { return listings(id) > 0; }
   // Whether it is in some page, or on its way into one.
   bool concerns(ClusterId id) const { return uses_.contains(id); }
   ClusterBits held(size_t limit) const;

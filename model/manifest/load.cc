@@ -75,10 +75,10 @@ class ManifestLoader {
 
 }  // namespace
 
-Result<std::vector<fs::path>> manifest_files(const fs::path& folder,
-                                             std::vector<fs::path>* folders) {
+Result<std::vector<fs::path>> manifest_files(
+    const fs::path& folder, const std::function<void(const fs::path&)>& on_folder) {
   std::vector<fs::path> files;
-  if (folders != nullptr) folders->push_back(folder);
+  on_folder(folder);
   std::error_code error;
   fs::recursive_directory_iterator entry(folder, fs::directory_options::follow_directory_symlink,
                                          error);
@@ -87,7 +87,7 @@ Result<std::vector<fs::path>> manifest_files(const fs::path& folder,
     if (entry->path().filename().native().starts_with('.')) {
       entry.disable_recursion_pending();
     } else if (entry->is_directory(vanished)) {
-      if (folders != nullptr) folders->push_back(entry->path());
+      on_folder(entry->path());
     } else if (has_manifest_extension(entry->path()) && !entry->is_other(vanished)) {
       files.push_back(entry->path());
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <span>
 #include <string>
@@ -27,9 +28,10 @@ Result<Manifests> parse_manifests(std::string_view text, std::string_view file,
                                   std::string_view default_namespace);
 
 // The .yaml, .yml and .json files under a folder, in order, without hidden files and folders.
-// The folders that were searched are added to `folders`, if given.
+// `on_folder` hears of each folder before it is read.
 Result<std::vector<std::filesystem::path>> manifest_files(
-    const std::filesystem::path& folder, std::vector<std::filesystem::path>* folders = nullptr);
+    const std::filesystem::path& folder,
+    const std::function<void(const std::filesystem::path&)>& on_folder = [](const auto&) {});
 
 // Each path is a file, a folder, or "-" for standard input. An object that is defined twice
 // within one path is an error; one in a later path replaces one in an earlier.

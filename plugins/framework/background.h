@@ -32,8 +32,11 @@ struct Turn {
   uint64_t work = kUnlimited;        // In units of about 10 ns.
   Background* background = nullptr;  // Null where slow work cannot be handed on.
 
+  uint64_t spent = 0;
+
   bool unlimited() const { return work == kUnlimited; }
   void spend(uint64_t units) {
+    spent += units;
     if (!unlimited()) work -= std::min(work, units);
   }
 };

@@ -1,0 +1,1 @@
+berth_library(berth_folder_hub PUBLIC berth_hub berth_net)

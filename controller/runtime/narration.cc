@@ -1,0 +1,92 @@
+#include "controller/runtime/narration.h"
+
+#include <bit>
+
+#include "base/overloaded.h"
+#include "controller/runtime/log.h"
+
+namespace berth {
+namespace {
+
+void log_change(const DecisionChange& change) {
+  // Every removal has its line. A placement's first thousand clusters do not need one each.
+  constexpr size_t kMostAdditionsNamed = 20;
+  const log::Level level = change.by_another ? log::Level::kDebug : log::Level::kInfo;
+  const std::string placement = change.placement.text();
+  const auto log_entries = [&](std::string_view message,
+                               const std::vector<DecisionChange::Entry>& entries) {
+    for (const DecisionChange::Entry& entry : entries) {
+      log::write(level, message,
+                 {{"placement", placement}, {"cluster", entry.cluster}, {"cause", entry.cause}});
+    }
+  };
+  log_entries("cluster removed", change.removed);
+  if (change.added.size() <= kMostAdditionsNamed) return log_entries("cluster added", change.added);
+  log::write(level, "clusters added",
+             {{"placement", placement},
+              {"count", std::to_string(change.added.size())},
+              {"first", change.added[0].cluster},
+              {"cause", change.added[0].cause}});
+}
+
+kube::ObjectReference reference_to(Kind kind, const Meta& meta) {
+  return {std::string(info(kind).api_version),
+          std::string(info(kind).name),
+          meta.key.ns,
+          meta.key.name,
+          meta.uid,
+          meta.resource_version};
+}
+
+std::vector<kube::Event> page_events(const PageWritten& written) {
+  const auto event = [&](const std::string& reason, std::string note, bool warning = false) {
+    return kube::Event{warning,
+                       reason,
+                       reason + "d",
+                       std::move(note),
+                       reference_to(Kind::kPlacement, written.placement->meta),
+                       reference_to(Kind::kPage, written.page)};
+  };
+  const std::string& page = written.page.key.name;
+  if (written.action == PageWritten::Action::kCreated)
+    return {event("DecisionCreate", "Created " + page)};
+  if (written.action == PageWritten::Action::kDeleted)
+    return {event("DecisionDelete", "Deleted " + page)};
+  const bool warned = !written.warning.empty();
+  std::vector<kube::Event> events{
+      event("DecisionUpdate", "Updated " + page + (warned ? ". " : "") + written.warning, warned)};
+  if (!written.scores.empty()) events.push_back(event("ScoreUpdate", written.scores));
+  return events;
+}
+
+}  // namespace
+
+void log_report(const Report& report) {
+  std::visit(Overloaded{[](const DecisionChange& change) { log_change(change); },
+                        [](const Held& held) {
+                          log::warning("placement holds its clusters",
+                                       {{"placement", held.placement->meta.key.text()},
+                                        {"cause", held.cause}});
+                        },
+                        [](const WriteFailed& failed) {
+                          if (!std::has_single_bit(static_cast<unsigned>(failed.failures_in_a_row)))
+                            return;
+                          log::warning("write failed, and will be tried again",
+                                       {{"object", failed.id.text()},
+                                        {"failures", std::to_string(failed.failures_in_a_row)},
+                                        {"error", failed.message}});
+                        },
+                        [](const auto&) {}},
+             report);
+}
+
+std::vector<kube::Event> events_for(const Report& report) {
+  if (const auto* written = std::get_if<PageWritten>(&report)) return page_events(*written);
+  if (const auto* held = std::get_if<Held>(&report)) {
+    return {{true, "PlacementHold", "PlacementHeld", held->cause,
+             reference_to(Kind::kPlacement, held->placement->meta)}};
+  }
+  return {};
+}
+
+}  // namespace berth
