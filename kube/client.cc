@@ -121,6 +121,7 @@ class Client::Core::Call final : public net::Exchange, public std::enable_shared
   }
 
   void attempt_after(Duration delay) {
+    if (is_abandoned()) return abandon();
     if (!pause_) pause_.emplace(core_.thread.loop());
     pause_->after(delay, [this] { attempt(); });
   }

@@ -17,13 +17,14 @@ tl::unexpected<Error> blame(std::string_view origin, const Error& error) {
   return invalid("{}: {}", origin, error.message);
 }
 
-Result<std::string> read_source(const Source& source) {
+// A value given in place stands in for an unreadable file only until there has been a better one.
+Result<std::string> read_source(const Source& source, bool is_first) {
   if (source.file.empty()) return source.data;
   auto content = read_file(source.file);
   if (content && absl::StripAsciiWhitespace(*content).empty())
     content = invalid("the file is empty");
   if (content) return content;
-  if (!source.data.empty()) return source.data;
+  if (is_first && !source.data.empty()) return source.data;
   return blame(source.origin, content.error());
 }
 
@@ -74,10 +75,10 @@ bool Endpoint::replace(const Credential& rejected, const Now& now) {
 
 Result<> Endpoint::read_files(const Now& now) {
   reread_at_ = now.steady + kRereadPeriod;
-  const auto authorities = read_source(config_.authorities);
-  const auto token = read_source(config_.token);
-  const auto certificate = read_source(config_.certificate);
-  const auto key = read_source(config_.key);
+  const auto authorities = read_source(config_.authorities, !current_);
+  const auto token = read_source(config_.token, !current_);
+  const auto certificate = read_source(config_.certificate, !current_);
+  const auto key = read_source(config_.key, !current_);
   for (const auto* read : {&authorities, &token, &certificate, &key}) {
     if (!*read) return error_of(*read);
   }

@@ -141,6 +141,8 @@ void Connection::write(std::string bytes, Done done) {
   });
 }
 
+void Connection::stop_writing() { ::shutdown(state_->socket.native_handle(), SHUT_WR); }
+
 bool Connection::has_unread_input() const {
   pollfd probe{.fd = state_->socket.native_handle(), .events = POLLIN};
   return ::poll(&probe, 1, 0) > 0;

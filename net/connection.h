@@ -30,6 +30,8 @@ class Connection {
   void start_tls(const TlsContext& context, const std::string& server_name, Done done);
   void read(Received done);
   void write(std::string bytes, Done done);
+  // The peer sees the end of the stream, and can still send.
+  void stop_writing();
 
   // Whether bytes, or the peer's goodbye, have arrived and the loop has yet to notice.
   bool has_unread_input() const;

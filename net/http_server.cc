@@ -12,7 +12,6 @@
 #include "net/http_parser.h"
 
 namespace berth::net {
-namespace {
 
 // Lets a handler's late reply find that the server has gone.
 struct Mailbox {
@@ -31,12 +30,16 @@ struct ServerShared {
   std::shared_ptr<Mailbox> mailbox = std::make_shared<Mailbox>();
 };
 
+namespace {
+
 bool has_safe_headers(const HttpResponse& response) {
   return is_header_safe(response.content_type) &&
          std::ranges::all_of(response.headers, [](const auto& header) {
            return is_header_safe(header.first) && is_header_safe(header.second);
          });
 }
+
+}  // namespace
 
 // One client's connection: reads a request, waits for the handler, replies, and starts over.
 class ServerSession : public std::enable_shared_from_this<ServerSession> {
@@ -155,10 +158,15 @@ class ServerSession : public std::enable_shared_from_this<ServerSession> {
   void refuse(int status, const std::string& why) {
     close_after(std::chrono::seconds{1});
     write(serialize_response({.status = status, .body = why + "\n"}, true, false),
-          &ServerSession::drain);
+          &ServerSession::linger);
   }
 
   // Closing with bytes unread would reset the connection, and the client might miss our answer.
+  void linger() {
+    connection_->stop_writing();
+    drain();
+  }
+
   void drain() {
     connection_->read([this](const Result<std::string_view>& bytes) {
       bytes && !bytes->empty() ? drain() : close();
@@ -178,8 +186,6 @@ class ServerSession : public std::enable_shared_from_this<ServerSession> {
   bool handling_ = false;
   bool idle_ = false;
 };
-
-}  // namespace
 
 class HttpServer::Core {
  public:

@@ -15,7 +15,6 @@
 #include "net/event_loop.h"
 
 namespace berth::net {
-namespace {
 
 class Descriptor {
  public:
@@ -75,6 +74,8 @@ struct Capture {
   std::string text;
   size_t limit = 0;
 };
+
+namespace {
 
 std::vector<std::string> environment_for(const Command& command) {
   std::vector<std::string> entries;

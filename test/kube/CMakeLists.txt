@@ -1,1 +1,2 @@
-berth_add_subfolders()
+berth_test(kube_test berth_test_support)
+add_subdirectory(live)

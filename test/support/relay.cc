@@ -7,7 +7,6 @@
 #include "test/support/support.h"
 
 namespace berth::test {
-namespace {
 
 using namespace std::string_literals;
 
@@ -90,8 +89,6 @@ class RelayLink {
   net::Connection target_;
   std::string heard_;
 };
-
-}  // namespace
 
 class Relay::Core {
  public:

@@ -1,0 +1,1 @@
+berth_test(net_test berth_test_support)
