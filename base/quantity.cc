@@ -303,7 +303,8 @@ Quantity Quantity::operator+(const Quantity& other) const {
 
 Quantity Quantity::operator-(const Quantity& other) const {
   Quantity negated = other;
-  negated.small_ = static_cast<int64_t>(-static_cast<uint64_t>(other.small_));
+  if (other.small_ == INT64_MIN) negated.large_ = other.exact();
+  negated.small_ = negated.large_ ? 0 : -other.small_;
   if (negated.large_) negated.large_->negative = other.sign() > 0;
   return *this + negated;
 }

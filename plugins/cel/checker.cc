@@ -89,14 +89,14 @@ class Checker {
       case Op::kHas:
         return select(expr);
       case Op::kIndex:
-        return apply(expr, expr.is_optional ? "[?]" : "[]", visit_children(expr));
+        return apply(expr, named(expr.is_optional ? "[?]" : "[]"), visit_children(expr));
       case Op::kConditional:
-        return apply(expr, "?:", visit_children(expr));
+        return apply(expr, named("?:"), visit_children(expr));
       case Op::kCall:
         return call(expr);
       case Op::kAnd:
       case Op::kOr:
-        for (Expr* term : expr.children) condition(*term);
+        for (Expr* term : expr.children) require_bool(*term, visit(*term));
         return type::kBool;
       case Op::kList:
       case Op::kMap:
@@ -120,8 +120,7 @@ class Checker {
                     fmt::format("expected {}, found {}", wanted, describe(solver_.resolve(found)))};
   }
 
-  void condition(Expr& expr) {
-    const Type* type = visit(expr);
+  void require_bool(const Expr& expr, const Type* type) {
     if (!solver_.fit(type, type::kBool)) mismatch(expr, "bool", type);
   }
 
@@ -237,6 +236,9 @@ class Checker {
 
   const Type* call(Expr& expr) {
     absorb_namespace(expr);
+    // Before the arguments, which may use the variable of a misspelt macro.
+    const Overloads candidates = named(expr.name);
+    if (candidates.empty()) unknown_function(expr, expr.name);
     // What is learnt about unknown types depends on the order: the receiver comes last.
     Types types(expr.children.size());
     const size_t skip = expr.is_member ? 1 : 0;
@@ -244,15 +246,14 @@ class Checker {
       const size_t child = (i + skip) % types.size();
       types[child] = visit(expr[child]);
     }
-    const Type* result = apply(expr, expr.name, types, expr.is_member);
+    const Type* result = apply(expr, candidates, types, expr.is_member);
     if (expr.name == "or") expr.op = Op::kOptionalOr;
     if (expr.name == "orValue") expr.op = Op::kOrValue;
     return result;
   }
 
-  const Type* apply(Expr& expr, std::string_view name, const Types& types, bool is_member = false) {
-    const Overloads candidates = named(name);
-    if (candidates.empty()) unknown_function(expr, name);
+  const Type* apply(Expr& expr, const Overloads& candidates, const Types& types,
+                    bool is_member = false) {
     Overloads fitting;
     const Type* result = nullptr;
     for (const Overload* overload : candidates) {
@@ -321,8 +322,10 @@ class Checker {
     if (!typed && !is_open(range)) mismatch(expr[0], "a list or a map", range);
     const Type* item = typed ? range->first : type::kDyn;
     bind(expr, item);
-    if (expr.op != Op::kTransform || expr.children.size() == 3) condition(expr[1]);
+    const bool filters = expr.op != Op::kTransform || expr.children.size() == 3;
+    const Type* condition = filters ? visit(expr[1]) : type::kBool;
     if (expr.op == Op::kTransform) item = visit(*expr.children.back());
+    require_bool(expr[1], condition);
     scope_.pop_back();
     if (expr.op != Op::kTransform && expr.op != Op::kFilter) return type::kBool;
     return solver_.resolve(solver_.make(Kind::kList, item));
@@ -340,7 +343,7 @@ class Checker {
     if (expr.op == Op::kOptMap) result = solver_.make(Kind::kOptional, result);
     const Type* none = solver_.make(Kind::kOptional, solver_.unknown());
     if (!solver_.fit(none, result)) mismatch(expr[1], "an optional", result);
-    return apply(expr, "?:", {type::kBool, result, none});
+    return apply(expr, named("?:"), {type::kBool, result, none});
   }
 
   // OCM finds these faults when it builds the program, which holds a placement all the same.

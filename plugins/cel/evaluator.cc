@@ -29,11 +29,12 @@ class Evaluator {
     uint64_t cost_of_first_read;
   };
 
-  // cel-go charges once for a whole path, on top of its steps, unless it starts at a conditional.
+  // cel-go charges once for a whole path, on top of its steps, unless it starts at a conditional,
+  // which optMap() and optFlatMap() are too.
   static bool is_path(const Expr& expr) {
     const Expr* start = &expr;
     while (start->is_access()) start = start->children[0];
-    if (start != &expr) return start->op != Op::kConditional;
+    if (start != &expr) return start->op != Op::kConditional && start->op < Op::kOptMap;
     return expr.op == Op::kCluster || expr.op == Op::kVariable;
   }
 

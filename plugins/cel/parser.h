@@ -15,7 +15,6 @@ inline constexpr Macro kMacros[] = {
     {"all", Op::kAll, 2},
     {"exists", Op::kExists, 2},
     {"exists_one", Op::kExistsOne, 2},
-    {"existsOne", Op::kExistsOne, 2},
     {"filter", Op::kFilter, 2},
     {"map", Op::kTransform, 2},
     {"map", Op::kTransform, 3},

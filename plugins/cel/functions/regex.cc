@@ -27,22 +27,32 @@ bool may_fold_case(std::string_view pattern) {
   return false;
 }
 
-// Reading a pattern takes time before its program's size limit applies: a Unicode class has
-// hundreds of ranges, folding case visits each letter in a range, and x{n} is written out.
-uint64_t work_of_reading(std::string_view pattern) {
-  const size_t unicode_classes = occurrences(pattern, "\\p") + occurrences(pattern, "\\P");
-  uint64_t work = 300 + 20 * pattern.size() + 10'000 * unicode_classes;
-  if (may_fold_case(pattern)) {
-    const bool ascii =
-        occurrences(pattern, "\\x") == 0 && count_characters(pattern) == pattern.size();
-    work += 30'000 * unicode_classes + (ascii ? 500 : 50'000) * occurrences(pattern, "-") +
-            500 * (occurrences(pattern, "\\") + occurrences(pattern, "[:"));
-  }
+// The sum of n over each x{n} and x{m,n}.
+uint64_t count_repeats(std::string_view pattern) {
+  constexpr uint64_t kMostRepeats = 1000;
+  uint64_t repeats = 0;
   for (size_t at = 0; (at = pattern.find('{', at)) != std::string_view::npos;) {
     ++at;
     std::string_view counts = pattern.substr(at, pattern.find_first_not_of("0123456789,", at) - at);
     const uint64_t least = parse_natural(take_until(counts, ',')).value_or(0);
-    work += 20 * std::min<uint64_t>(std::max(least, parse_natural(counts).value_or(0)), 1000);
+    repeats += std::min(std::max(least, parse_natural(counts).value_or(0)), kMostRepeats);
+  }
+  return repeats;
+}
+
+// Reading a pattern takes time before its program's size limit applies: repeats are written out, a
+// Unicode class has hundreds of ranges, each "[:" starts a search for its end, and folding case
+// visits each letter in a range.
+uint64_t work_of_reading(std::string_view pattern) {
+  const size_t unicode_classes = occurrences(pattern, "\\p") + occurrences(pattern, "\\P");
+  const size_t named_classes = occurrences(pattern, "[:");
+  uint64_t work = 300 + 20 * (pattern.size() + count_repeats(pattern)) + 5000 * unicode_classes +
+                  named_classes * pattern.size() / 32;
+  if (may_fold_case(pattern)) {
+    const bool ascii =
+        occurrences(pattern, "\\x") == 0 && count_characters(pattern) == pattern.size();
+    work += 20'000 * unicode_classes + (ascii ? 500 : 20'000) * occurrences(pattern, "-") +
+            500 * (occurrences(pattern, "\\") + named_classes);
   }
   return work;
 }
@@ -80,11 +90,15 @@ const RE2& compile_regex(Context& context, std::string_view pattern) {
   context.spend(reading);
   context.require_memory(4 * reading);
   const std::string source = to_re2_syntax(pattern);
+  // RE2 takes quadratic time over branches that all join in one place, as in a{0,1000}.
+  const uint64_t branches = count_repeats(pattern) + occurrences(pattern, "?") +
+                            occurrences(pattern, "|") + occurrences(pattern, "*");
   RE2::Options options;
   options.set_log_errors(false);
   // The size of the program is found by trying, so that a huge one stops where the budget ends.
   for (uint64_t instructions = 128;; instructions *= 2) {
-    const uint64_t building = instructions * (kWorkPerInstruction + instructions / 1024);
+    const uint64_t building =
+        instructions * (kWorkPerInstruction + std::min(instructions, branches) / 32);
     const size_t room = 16'384 + 256 * instructions;
     context.spend(building);
     context.require_memory(room);
@@ -92,11 +106,14 @@ const RE2& compile_regex(Context& context, std::string_view pattern) {
     const bool fits = RE2(source, options).error_code() != RE2::ErrorPatternTooLarge;
     context.spend(reading);
     if (!fits) continue;
-    // Again with room for an automaton. The first search may also build the program in reverse.
-    context.spend(building);
+    // Again with room for an automaton.
+    context.spend(2 * building);
     context.keep_memory(room + reading);
     options.set_max_mem(static_cast<int64_t>(room));
-    return *context.make<RE2>(source, options);
+    const RE2& regex = *context.make<RE2>(source, options);
+    // Or else the first search that needs the reverse program would build it, unpaid.
+    if (regex.ok()) regex.ReverseProgramSize();
+    return regex;
   }
 }
 

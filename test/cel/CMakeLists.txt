@@ -1,0 +1,1 @@
+berth_test(cel_test berth_cel)
