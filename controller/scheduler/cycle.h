@@ -8,6 +8,8 @@ namespace berth {
 struct SchedulerOptions {
   OutageRule outage;
   bool canonical_pages = false;
+
+  bool operator==(const SchedulerOptions&) const = default;
 };
 
 // The circumstances of one run of the scheduler.

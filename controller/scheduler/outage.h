@@ -14,6 +14,8 @@ struct OutageRule {
   std::optional<WallTime> ends_at(const Fleet& fleet, WallTime now) const;
   // When the cluster's unreachable taint comes of age; kZeroTime if it has none.
   WallTime of_age_at(const Cluster& cluster) const;
+
+  bool operator==(const OutageRule&) const = default;
 };
 
 }  // namespace berth
