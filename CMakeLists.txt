@@ -12,6 +12,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 # Each layer links only those before it.
+add_subdirectory(proto)
 add_subdirectory(base)
 add_subdirectory(net)
 add_subdirectory(kube)
