@@ -180,7 +180,8 @@ class Access::Core {
                  [this, field, may_be_absent, question = std::move(key),
                   answered = std::move(done)](const Reply& reply) {
                    --pending_;
-                   if (!reply.ok() && !(may_be_absent && reply.status == 404)) {
+                   const bool is_absent = may_be_absent && reply.status == 404;
+                   if (!reply.ok() && !is_absent) {
                      // The caller is a stranger, who has no business with our troubles.
                      return answered(unavailable(
                          "the API server could not review the request ({})",

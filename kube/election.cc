@@ -44,7 +44,8 @@ Result<> Election::answered(const Reply& reply, SteadyTime now) {
   check_deadline(now);
   if (is_over()) return {};
 
-  if (!reply.ok() && !(was_read && reply.status == 404)) {
+  const bool is_absent = was_read && reply.status == 404;
+  if (!reply.ok() && !is_absent) {
     is_current_ = false;
     if (reply.status == 409) return {};
     calm_until_ = now + std::min<Duration>(options_.retry_period / 4, 1s);

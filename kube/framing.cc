@@ -24,8 +24,8 @@ std::string cut_to_depth(std::string_view text, size_t max_depth) {
   for (size_t at = 0; (at = brackets.next(text, at)) < text.size(); ++at) {
     if (is_opening(text[at])) {
       if (++depth == max_depth) kept += text.substr(start, at + 1 - start);
-    } else if (depth > 0 && depth-- == max_depth) {
-      start = at;
+    } else if (depth > 0) {
+      if (depth-- == max_depth) start = at;
     }
   }
   if (depth < max_depth) kept += text.substr(start);
