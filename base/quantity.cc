@@ -95,9 +95,9 @@ void Quantity::Decimal::round_up_to_nanos() {
 void Quantity::Decimal::multiply(uint64_t factor) {
   digits.insert(0, kInt64Digits, '0');
   uint64_t carry = 0;
-  for (auto place = digits.rbegin(); place != digits.rend(); ++place) {
-    carry += (*place - '0') * factor;
-    *place = static_cast<char>('0' + carry % 10);
+  for (size_t place = digits.size(); place-- > 0;) {
+    carry += (digits[place] - '0') * factor;
+    digits[place] = static_cast<char>('0' + carry % 10);
     carry /= 10;
   }
   trim();
@@ -143,11 +143,10 @@ struct Quantity::Parts {
     suffix.remove_prefix(
         suffix.substr(1).starts_with('+') && !suffix.substr(2).starts_with('-') ? 2 : 1);
     int64_t exponent = 0;
-    const char* end = suffix.data() + suffix.size();
-    const auto read = std::from_chars(suffix.data(), end, exponent);
+    const auto read = std::from_chars(suffix.data(), suffix.data() + suffix.size(), exponent);
     notation = Notation::kExponent;
     power = static_cast<int32_t>(exponent);  // Kubernetes wraps too.
-    return read.ec == std::errc() && read.ptr == end;
+    return read.ec == std::errc() && read.ptr == suffix.data() + suffix.size();
   }
 
   int64_t scale() const {

@@ -258,6 +258,8 @@ class Checker {
     const Type* result = nullptr;
     for (const Overload* overload : candidates) {
       if (overload->is_member != is_member || overload->arity != types.size()) continue;
+      // cel-go forgets to refuse `1 < 2.0` once it has entered a macro, and people rely on that.
+      if (overload->mixes_numbers && slots_ == 0) continue;
       TypeSolver::Bindings bindings{};
       std::array<const Type*, kMaxArguments> wanted{};
       for (size_t i = 0; i < types.size(); ++i) {

@@ -152,13 +152,15 @@ class Evaluator {
 
   Value call(const Expr& expr) {
     Call call{context_, expr.prepared, expr.children.size()};
+    const Overload& first = *expr.overloads[0];
+    // For the rest, cel-go evaluates both operands even if the first fails.
+    const bool stops_at_error = call.count > 2 || (expr.overloads.size() > 1 && !first.is_generic);
     const Value* error = nullptr;
     for (size_t i = 0; i < call.count; ++i) {
-      if (error && call.count > 2) return *error;
+      if (error && stops_at_error) return *error;
       call.arguments[i] = run(expr[i]);
       if (!error && call[i].is_error()) error = &call[i];
     }
-    const Overload& first = *expr.overloads[0];
     const bool priced = expr.overloads.size() == 1 && first.cost;
     context_.add_cost(priced ? first.cost(call) : 1);
     context_.locate(expr.offset);

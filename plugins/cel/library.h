@@ -54,6 +54,7 @@ struct Overload {
   bool result_adds_cost = false;
   // The function takes arguments of any type, whichever overload the checker chose.
   bool is_generic = false;
+  bool mixes_numbers = false;  // Such as int < double.
   // Runs once at compile time, to validate or precompute what depends only on literals.
   Prepare prepare = nullptr;
 

@@ -43,9 +43,8 @@ bool has_shape(std::string_view text, std::string_view shape);
 // Digits and nothing else.
 inline std::optional<uint64_t> parse_natural(std::string_view text, int base = 10) {
   uint64_t number = 0;
-  const char* end = text.data() + text.size();
-  const auto read = std::from_chars(text.data(), end, number, base);
-  if (read.ec != std::errc() || read.ptr != end) return std::nullopt;
+  const auto read = std::from_chars(text.data(), text.data() + text.size(), number, base);
+  if (read.ec != std::errc() || read.ptr != text.data() + text.size()) return std::nullopt;
   return number;
 }
 std::optional<int64_t> apply_sign(uint64_t magnitude, bool negative);

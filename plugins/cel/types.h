@@ -57,9 +57,6 @@ inline constexpr const Type* kOptional = &kOptionalType<kContent>;
 template <const Type* kKey, const Type* kValue>
 inline constexpr const Type* kMap = &kMapType<kKey, kValue>;
 
-inline constexpr const Type* kOrderedTypes[] = {kBool,   kInt,   kUint,      kDouble,
-                                                kString, kBytes, kTimestamp, kDuration};
-
 }  // namespace type
 
 // "map(string, dyn)", cut short if it is deep.

@@ -81,6 +81,12 @@ TEST(CelLanguage, Macros) {
                         "[int].all(t, t == int)"});
 }
 
+TEST(CelLanguage, NumbersOfDifferentTypesAreOrderedFromTheFirstMacroOn) {
+  expect_true({"['2.5'].all(s, double(s) > 2)", "[1].all(n, true) && 1u < 2.0"});
+  expect_compile_error(
+      {"1u < 2.0 && [1].all(n, true)", "[1 < 2.0].all(b, b)", "[1].all(n, n == 1.0)"});
+}
+
 TEST(CelLanguage, Optionals) {
   expect_true({
       "$.metadata.labels.?tier.orValue('none') == 'none'",

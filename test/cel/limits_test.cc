@@ -55,7 +55,7 @@ TEST(CelCost, AnOverrunIsAMissThatNothingAbsorbs) {
   const std::string wide = "'" + times(11'000, "a") + "'";
   for (const std::string& expression : {
            in_loops(3, "'" + times(2000, "a") + "'.lowerAscii() != ''"),
-           wide + ".contains(" + wide + ")",
+           fmt::format("{0}.contains({0})", wide),
            with_doubled("'a'", 16, "s.replace('', s) != ''"),
            "optional.of(1)" + times(30, ".optMap(n, n)") + ".hasValue()",
        }) {

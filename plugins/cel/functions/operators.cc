@@ -195,14 +195,19 @@ constexpr auto kRelations = [] {
       {"<=", relation<true, true>},
       {">", relation<false, false>},
       {">=", relation<false, true>}};
-  std::array<Overload, std::size(kSymbols) * std::size(kOrderedTypes)> table;
+  constexpr std::pair<const Type*, const Type*> kOperands[] = {
+      {kBool, kBool},           {kInt, kInt},          {kInt, kDouble},    {kInt, kUint},
+      {kUint, kUint},           {kUint, kDouble},      {kUint, kInt},      {kDouble, kDouble},
+      {kDouble, kInt},          {kDouble, kUint},      {kString, kString}, {kBytes, kBytes},
+      {kTimestamp, kTimestamp}, {kDuration, kDuration}};
+  std::array<Overload, std::size(kSymbols) * std::size(kOperands)> table;
   auto row = table.begin();
   for (const auto& [symbol, body] : kSymbols) {
-    for (const Type* both : kOrderedTypes) {
-      const bool is_text = both->kind == Kind::kString || both->kind == Kind::kBytes;
-      *row++ = function(symbol, {both, both}, kBool, body)
-                   .generic()
-                   .costing(is_text ? comparison_cost : nullptr);
+    for (const auto& [left, right] : kOperands) {
+      *row = function(symbol, {left, right}, kBool, body).generic();
+      if (left->kind == Kind::kString || left->kind == Kind::kBytes) row->cost = comparison_cost;
+      row->mixes_numbers = left->kind != right->kind;
+      ++row;
     }
   }
   return table;

@@ -34,8 +34,10 @@ std::optional<std::string_view> read_version(const Call& call) {
   std::string_view prerelease = version;
   std::string_view core = take_until(prerelease, '-');
   if (core.size() != version.size() && !are_identifiers(prerelease, true)) return std::nullopt;
-  const bool valid = is_version_number(take_until(core, '.')) &&
-                     is_version_number(take_until(core, '.')) && is_version_number(core);
+  const std::string_view major = take_until(core, '.');
+  const std::string_view minor = take_until(core, '.');
+  const bool valid =
+      is_version_number(major) && is_version_number(minor) && is_version_number(core);
   return valid ? std::optional(version) : std::nullopt;
 }
 
