@@ -208,7 +208,7 @@ class JsonDocument {
   JsonDocument() = default;
   explicit JsonDocument(Json value) {
     // Never in the string's own small buffer, which would not survive a move.
-    packed_.reserve(std::max(value.bytes().size(), sizeof packed_));
+    packed_.reserve(std::max(value.bytes().size(), sizeof(std::string)));
     packed_ = value.bytes();
   }
   JsonDocument(const JsonDocument& other) : JsonDocument(other.root()) {}
@@ -310,7 +310,7 @@ class JsonBuilder {
 inline constexpr size_t kMaxDocumentDepth = 100;
 inline constexpr size_t kMaxTextBytes = size_t{512} << 20;
 
-// Leaves out every field named `skipped_key`, at any depth, if that is not empty.
+// Leaves out every list that is named `skipped_key`, at any depth, if that is not empty.
 Result<JsonDocument> parse_json(std::string_view text, std::string_view skipped_key = {});
 
 // RFC 7386: objects merge, null deletes, and all else replaces.

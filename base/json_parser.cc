@@ -12,7 +12,9 @@ void pack(simdjson::dom::element element, std::string_view skipped_key, JsonBuil
       return out.object([&] {
         const simdjson::dom::object fields = element.get_object().value_unsafe();
         for (const auto [key, value] : fields) {
-          if (skipped_key.empty() || key != skipped_key) pack(value, skipped_key, out.key(key));
+          // A label may have the same name, but its value is never a list.
+          const bool skipped = !skipped_key.empty() && key == skipped_key && value.is_array();
+          if (!skipped) pack(value, skipped_key, out.key(key));
         }
       });
     case Type::ARRAY:

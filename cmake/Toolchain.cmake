@@ -28,7 +28,7 @@ endif()
 set(BERTH_COMPILE_OPTIONS -ffp-contract=off -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 reports these falsely inside std::string, std::optional and std::variant.
-  list(APPEND BERTH_COMPILE_OPTIONS -Wno-restrict -Wno-maybe-uninitialized -Wshadow=local -Wno-shadow)
+  list(APPEND BERTH_COMPILE_OPTIONS -Wno-restrict -Wno-subobject-linkage -Wno-maybe-uninitialized -Wshadow=local -Wno-shadow)
 else()
   # libstdc++ 12 trips this in its own std::stable_sort.
   list(APPEND BERTH_COMPILE_OPTIONS -Wno-deprecated-declarations)
