@@ -125,12 +125,18 @@ WriteResult ObjectStore::execute(const Write& write) {
   return std::move(prepared.result);
 }
 
-std::vector<HubEvent> ObjectStore::list(Kind kind) const {
-  std::vector<HubEvent> events{ListStarted{kind}};
+std::vector<Object> ObjectStore::all(Kind kind) const {
+  std::vector<Object> objects;
   for (auto entry = objects_.lower_bound({kind, {}});
        entry != objects_.end() && entry->first.kind == kind; ++entry) {
-    events.emplace_back(Upserted{entry->second});
+    objects.push_back(entry->second);
   }
+  return objects;
+}
+
+std::vector<HubEvent> ObjectStore::list(Kind kind) const {
+  std::vector<HubEvent> events{ListStarted{kind}};
+  for (Object& object : all(kind)) events.emplace_back(Upserted{std::move(object)});
   events.emplace_back(ListComplete{kind, std::to_string(version_)});
   return events;
 }

@@ -31,6 +31,7 @@ class ObjectStore {
   WriteResult execute(const Write& write);
 
   const Object* find(const ObjectId& id) const { return find_value(objects_, id); }
+  std::vector<Object> all(Kind kind) const;
   std::vector<HubEvent> list(Kind kind) const;
   // What has changed since the last call.
   std::vector<HubEvent> take_events() { return std::exchange(events_, {}); }

@@ -1,0 +1,1 @@
+berth_library(berth_testing PUBLIC berth_plugin_testing berth_hub berth_plugins)

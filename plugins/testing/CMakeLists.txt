@@ -1,0 +1,1 @@
+berth_library(berth_plugin_testing PUBLIC berth_framework)

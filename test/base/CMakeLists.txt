@@ -1,0 +1,1 @@
+berth_test(base_test berth_base)

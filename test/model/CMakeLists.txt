@@ -1,0 +1,1 @@
+berth_test(model_test berth_plugin_testing berth_test_support)

@@ -1,0 +1,1 @@
+berth_test(reconciler_test berth_testing)

@@ -1,0 +1,1 @@
+berth_test(scheduler_test berth_testing)

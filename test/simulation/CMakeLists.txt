@@ -1,0 +1,2 @@
+add_subdirectory(world)
+berth_test(simulation_test berth_simulation)
