@@ -5,6 +5,16 @@
 #include "base/quantity.h"
 
 namespace berth {
+namespace {
+
+Json controller_in(Json metadata) {
+  for (const Json owner : metadata["ownerReferences"].items()) {
+    if (owner["controller"].boolean()) return owner;
+  }
+  return {};
+}
+
+}  // namespace
 
 std::optional<std::string_view> Cluster::label(std::string_view key) const {
   const Json value = labels()[key];
@@ -19,10 +29,18 @@ std::optional<std::string_view> Cluster::claim(std::string_view name) const {
   return last;
 }
 
-std::optional<double> Cluster::allocatable(std::string_view resource) const {
+Json Cluster::condition(std::string_view type) const {
+  for (const Json condition : source["status"]["conditions"].items()) {
+    if (condition["type"].text() == type) return condition;
+  }
+  return {};
+}
+
+std::optional<double> Cluster::allocatable(std::string_view resource, Reported reported) const {
   const Json status = source["status"];
   const std::optional<Quantity> amount = Quantity::parse(status["allocatable"][resource].text());
-  if (!amount || !status["capacity"][resource]) return std::nullopt;
+  if (!amount || (reported == Reported::kWithCapacity && !status["capacity"][resource]))
+    return std::nullopt;
   return amount->approximate();
 }
 
@@ -34,15 +52,13 @@ const Condition* PlacementStatus::condition(std::string_view type) const {
 bool Placement::same_request(const Placement& other) const {
   return meta.uid == other.meta.uid && meta.generation == other.meta.generation &&
          meta.deleting == other.meta.deleting && spec() == other.spec() &&
-         annotations() == other.annotations() && labels() == other.labels();
+         annotations() == other.annotations() && labels() == other.labels() &&
+         controller() == other.controller();
 }
 
-Json Page::controller() const {
-  for (const Json owner : metadata["ownerReferences"].items()) {
-    if (owner["controller"].boolean()) return owner;
-  }
-  return {};
-}
+Json Placement::controller() const { return controller_in(source["metadata"]); }
+
+Json Page::controller() const { return controller_in(metadata.root()); }
 
 bool Page::has_foreign_controller() const {
   const Json owner = controller();

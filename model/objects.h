@@ -34,6 +34,11 @@ struct Meta {
   bool deleting = false;
 };
 
+inline constexpr std::string_view kAvailableCondition = "ManagedClusterConditionAvailable";
+
+// When an allocatable amount counts. OCM's prioritizers want the capacity beside it.
+enum class Reported { kWithCapacity, kAtAll };
+
 struct Cluster {
   Meta meta;
   JsonDocument source;  // Also what CEL sees.
@@ -45,8 +50,10 @@ struct Cluster {
   Json claims() const { return source["status"]["clusterClaims"]; }
   std::optional<std::string_view> label(std::string_view key) const;
   std::optional<std::string_view> claim(std::string_view name) const;
-  // Nothing unless the cluster reports both its capacity and what is allocatable.
-  std::optional<double> allocatable(std::string_view resource) const;
+  std::optional<double> allocatable(std::string_view resource,
+                                    Reported reported = Reported::kWithCapacity) const;
+  // Missing if it has none of that type.
+  Json condition(std::string_view type) const;
 };
 
 struct ClusterSet {
@@ -109,6 +116,8 @@ struct Placement {
   Json spec() const { return source["spec"]; }
   Json labels() const { return source["metadata"]["labels"]; }
   Json annotations() const { return source["metadata"]["annotations"]; }
+  // The owner reference that is its controller, if any.
+  Json controller() const;
   // It is being deleted, or another scheduler has it.
   bool left_alone() const {
     return meta.deleting || annotations()[kDisableAnnotation].text() == "true";

@@ -32,7 +32,7 @@ class App {
   Result<> run() {
     if (Result<> made = flags_.embedded() ? make_folder_hub() : make_kube_hub(); !made) return made;
     controller_.emplace(loop_, *hub_, registry_,
-                        Reconciler::Options{.scheduler = flags_.scheduler,
+                        Reconciler::Options{.scheduler = follow_config_file(),
                                             .max_in_flight = flags_.max_in_flight,
                                             .probe = &metrics_},
                         Controller::Events{[this](const Report& report) { on_report(report); },
@@ -58,6 +58,18 @@ class App {
   }
 
  private:
+  SchedulerOptions follow_config_file() {
+    SchedulerOptions options = flags_.scheduler;
+    options.hub_namespace = flags_.hub_namespace;
+    if (const std::string& file = flags_.scheduler_config; !file.empty()) {
+      const auto reload = [this, file](const Result<std::string>& text) {
+        controller_->set_config_file({file, text});
+      };
+      options.config_file = {file, sentinels_.emplace_back(loop_, file, 500ms, reload).content()};
+    }
+    return options;
+  }
+
   Result<> make_folder_hub() {
     const auto on_problem = [this](const std::string& problem) {
       metrics_.on_manifest_error();
@@ -131,8 +143,8 @@ class App {
     std::future<Snapshot> taken = promise->get_future();
     loop_.post([this, promise] {
       const Reconciler& reconciler = controller_->reconciler();
-      promise->set_value({reconciler.fleet().snapshot(), flags_.scheduler, reconciler.is_current(),
-                          reconciler.version()});
+      promise->set_value({reconciler.fleet().snapshot(), reconciler.scheduler().options(),
+                          reconciler.is_current(), reconciler.version()});
     });
     while (taken.wait_for(100ms) != std::future_status::ready) {
       if (stopped_) return {};
@@ -207,6 +219,14 @@ class App {
       const Reconciler::Gauges gauges = reconciler.gauges(Now::read());
       log::info("the hub is listed", {{"clusters", std::to_string(gauges.clusters)},
                                       {"placements", std::to_string(gauges.placements)}});
+      // A file that has never loaded is a mistake in the command. One that once did must not keep a
+      // restarted controller from its failovers.
+      const Configurator& configurator = reconciler.scheduler().configurator();
+      if (flags_.once ? !configurator.problem().empty()
+                      : configurator.is_lost() && !flags_.scheduler_config.empty()) {
+        outcome_ = invalid("{}", configurator.problem());
+        stop("the configuration is broken");
+      }
     }
     if (flags_.once && reconciler.is_settled()) stop("every placement is settled");
   }

@@ -99,6 +99,9 @@ void add_serving_flags(CLI::App& app, Flags& flags, RawFlags& raw) {
 void add_scheduling_flags(CLI::App& app, Flags& flags) {
   app.option_defaults()->group("Scheduling");
   OutageRule& outage = flags.scheduler.outage;
+  app.add_option("--scheduler-config", flags.scheduler_config,
+                 "Profiles and grants, reloaded live. Default: the ConfigMap berth-config")
+      ->type_name("FILE");
   app.add_flag("--canonical-pages", flags.scheduler.canonical_pages,
                "Keep pages fully sorted, as OCM does; for going back to OCM");
   app.add_option(

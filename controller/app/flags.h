@@ -36,6 +36,7 @@ struct Flags {
   std::vector<std::string> terminate_on_files;
 
   SchedulerOptions scheduler;
+  std::string scheduler_config;
   log::Format log_format = log::Format::kText;
   log::Level log_level = log::Level::kInfo;
 

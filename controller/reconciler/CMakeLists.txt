@@ -1,1 +1,1 @@
-berth_library(berth_reconciler PUBLIC berth_scheduler)
+berth_library(berth_reconciler PUBLIC berth_mover)

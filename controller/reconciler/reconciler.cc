@@ -26,11 +26,14 @@ Reconciler::Reconciler(const Registry& registry, const Options& options)
     : options_(options),
       scheduler_(registry, options.scheduler),
       mirror_(scheduler_, [this](const Change& change) { on_change(change); }),
-      waker_(scheduler_, [this](const Key& key, Lane lane) { wake(key, lane); }) {}
+      waker_(scheduler_, [this](const Key& key, Lane lane) { wake(key, lane); }) {
+  report_configuration();
+}
 
 void Reconciler::on_event(const HubEvent& event, const Now& now) {
   now_ = now;
   mirror_.observe(event);
+  if (!has_been_current_ && mirror_.is_current()) report_configuration();
   has_been_current_ = has_been_current_ || mirror_.is_current();
 }
 
@@ -43,6 +46,8 @@ void Reconciler::on_change(const Change& change) {
     if (!leading_) forget(gone->meta.key);
   }
   if (!has_been_current_) return;
+  if (change.is<ConfigMap>() != nullptr || change.was<ConfigMap>() != nullptr)
+    report_configuration();
   for (DecisionChange& seen : changes_by_another(fleet(), change, now_.wall))
     effects_.reports.emplace_back(std::move(seen));
 }
@@ -69,7 +74,11 @@ void Reconciler::wake(const Key& key, Lane lane) {
   progress.rechecks_left = kMostRechecks;
   progress.lane = std::min(progress.lane, lane);
   waker_.outdate(key);
-  queue_.push(key, lane, now_.steady);
+  enqueue(key, lane);
+}
+
+Turn Reconciler::new_turn() const {
+  return {options_.background != nullptr ? kTurnWork : Turn::kUnlimited, options_.background};
 }
 
 std::optional<Lane> Reconciler::next_lane() const {
@@ -86,14 +95,15 @@ std::optional<Lane> Reconciler::next_lane() const {
 bool Reconciler::step(const Now& now) {
   now_ = now;
   if (!leading_ || !mirror_.is_current()) return false;
+  if (keep_books()) return true;
   waker_.on_time(now.wall);
   while (const std::optional<Key> key = retries_.pop_due(now.steady)) {
-    if (const Progress* progress = find_value(progress_, *key))
-      queue_.push(*key, progress->lane, now.steady);
+    if (const Progress* progress = find_value(progress_, *key)) enqueue(*key, progress->lane);
   }
   if (queue_.empty(Lane::kStatus)) last_status_turn_ = now.steady;
   const std::optional<Lane> lane = next_lane();
-  if (!lane) return false;
+  if (!lane)
+    return is_idle() && rebalancer_.step({now.wall, new_turn()}, now.steady, effects_.reports);
   if (lane == Lane::kStatus) last_status_turn_ = now.steady;
   work_on(queue_.pop(*lane), *lane);
   return true;
@@ -102,8 +112,11 @@ bool Reconciler::step(const Now& now) {
 std::optional<Duration> Reconciler::patience(const Now& now) const {
   if (!leading_ || !mirror_.is_current()) return std::nullopt;
   Duration least = Duration::max();
-  if (waker_.next_time() != kNever) least = std::min(waker_.next_time() - now.wall, kLongestSleep);
-  if (retries_.next() != SteadyTime::max()) least = std::min(least, retries_.next() - now.steady);
+  const WallTime by_wall = std::min(waker_.next_time(), scheduler_.bookkeeper().next_time());
+  if (by_wall != kNever) least = std::min(by_wall - now.wall, kLongestSleep);
+  const SteadyTime by_steady = std::min({retries_.next(), journal_writer_.retry_at(),
+                                         is_idle() ? rebalancer_.next_time() : SteadyTime::max()});
+  if (by_steady != SteadyTime::max()) least = std::min(least, by_steady - now.steady);
   if (!queue_.empty(Lane::kStatus) && in_flight() < options_.max_in_flight) {
     least = std::min(least, last_status_turn_ + kStatusTurn - now.steady);
   }
@@ -115,16 +128,21 @@ void Reconciler::work_on(const Key& key, Lane lane) {
   // The end of a round puts it back in the queue.
   if (progress == nullptr || progress->pages_in_flight > 0) return;
   const Ptr<Placement>* found = find_value(fleet().placements(), key);
-  if (found == nullptr || (*found)->left_alone()) return forget(key);
+  const bool gone = found == nullptr || (*found)->left_alone();
+  // What it has reserved stays so until a write whose reply was lost can no longer land.
+  const bool reserves = !scheduler_.books().ledger.account(key).sources[Ledger::kReserved].empty();
+  if (!progress->repairs.empty() && (!gone || reserves))
+    return send(key, *progress, std::exchange(progress->repairs, {}));
+  if (gone) return forget(key);
   const Ptr<Placement>& placement = *found;
-  if (!progress->repairs.empty()) return send(key, *progress, std::exchange(progress->repairs, {}));
+  progress->dirty |= progress->owes_status && now_.steady >= *progress->waiting_since + kSilentWait;
   if (progress->dirty && !plan(placement, *progress)) return;
   if (progress->errand && write_pages(*placement, *progress)) return;
 
   progress->lane = Lane::kDecide;
   if (std::exchange(progress->recheck, false)) {
     progress->dirty = true;
-    return queue_.push(key, Lane::kDecide, now_.steady);
+    return enqueue(key, Lane::kDecide);
   }
   write_status(*placement, *progress, lane);
 }
@@ -132,30 +150,35 @@ void Reconciler::work_on(const Key& key, Lane lane) {
 // False if there is nothing to act on yet.
 bool Reconciler::plan(const Ptr<Placement>& placement, Progress& progress) {
   const Key& key = placement->meta.key;
-  Turn turn{options_.background != nullptr ? kTurnWork : Turn::kUnlimited, options_.background};
+  Turn turn = new_turn();
   Plan plan =
       scheduler_.schedule(placement, {.now = now_.wall,
                                       .turn = turn,
                                       .probe = options_.probe,
                                       .omit_scores = now_.steady < progress.drops_scores_until,
-                                      .last_score_update = progress.last_score_update});
+                                      .last_score_update = progress.last_score_update,
+                                      .commits = options_.commits});
   waker_.remember(placement, plan);
   progress.errand.reset();
   progress.status.reset();
-  progress.dirty = plan.problem.unfinished();
   progress.recheck = false;
-  if (plan.problem.unfinished()) {
-    if (plan.problem.code == Status::Code::kYield) queue_.push(key, Lane::kDecide, now_.steady);
-    progress.waiting_since = progress.waiting_since.value_or(now_.steady);
-    if (const SteadyTime end = *progress.waiting_since + kSilentWait; now_.steady < end) {
-      retries_.no_later_than(key, end);
-      return false;
-    }
-    // A job will wake it. Until then the plan to hold stands.
-    progress.dirty = plan.problem.code == Status::Code::kYield;
+  progress.dirty = plan.problem.code == Status::Code::kYield;
+  if (progress.dirty) enqueue(key, Lane::kDecide);
+  const bool silent = waits_silently(key, plan, progress);
+  // A wait for a new cluster never keeps one that must go.
+  const bool acts = !silent ||
+                    ((!plan.holds() || plan.failed_only_to_pick) && plan.selected != plan.held) ||
+                    plan.provisional;
+  const bool writes = acts && !next_page_writes(fleet(), *placement, plan.pages).empty();
+  if (writes) {
+    scheduler_.intend(key, plan);
+    progress.errand.emplace(fleet(), *placement, plan, now_, turn);
   } else {
-    progress.waiting_since.reset();
+    scheduler_.drop_intent(key);
   }
+  scheduler_.promise(key, plan, now_.wall);
+  progress.recheck = writes && plan.provisional;
+  if (silent) return writes;
 
   const std::string cause = plan.holds() ? plan.problem.text() : "";
   if (std::exchange(progress.hold_cause, cause) != cause && plan.holds())
@@ -164,14 +187,24 @@ bool Reconciler::plan(const Ptr<Placement>& placement, Progress& progress) {
   progress.last_score_update = plan.status.last_score_update;
   // New picks gain Steady's score, which can change who is kept. That must show now, and not at
   // some later restart.
-  progress.recheck = plan.pipeline->protects_held && plan.pipeline->count && !plan.held.empty() &&
-                     !plan.added().empty() && progress.rechecks_left-- > 0;
+  progress.recheck |= plan.pipeline->protects_held && !plan.pipeline->terms.profile->sticky &&
+                      plan.pipeline->count && !plan.held.empty() && !plan.added().empty() &&
+                      progress.rechecks_left-- > 0;
   progress.status = std::move(plan.status);
-  if (!next_page_writes(fleet(), *placement, plan.pages).empty()) {
-    scheduler_.intend(key, plan);
-    progress.errand.emplace(fleet(), *placement, plan, now_, turn);
-  }
   return true;
+}
+
+// Most waits end in a moment, and are not worth a status.
+bool Reconciler::waits_silently(const Key& key, const Plan& plan, Progress& progress) {
+  if (!plan.problem.unfinished() && plan.pending.empty()) {
+    progress.waiting_since.reset();
+    return progress.owes_status = false;
+  }
+  progress.waiting_since = progress.waiting_since.value_or(now_.steady);
+  const SteadyTime end = *progress.waiting_since + kSilentWait;
+  progress.owes_status = now_.steady < end;
+  if (progress.owes_status) retries_.no_later_than(key, end);
+  return progress.owes_status;
 }
 
 // False once the pages are as planned.
@@ -201,8 +234,11 @@ bool Reconciler::write_pages(const Placement& placement, Progress& progress) {
 }
 
 void Reconciler::write_status(const Placement& placement, Progress& progress, Lane lane) {
-  if (!progress.status || progress.status_in_flight) return;
   const Key& key = placement.meta.key;
+  // An earlier retry may have taken the place of the one that ends the silence.
+  if (progress.owes_status)
+    return retries_.no_later_than(key, *progress.waiting_since + kSilentWait);
+  if (!progress.status || progress.status_in_flight) return;
   if (now_.steady < progress.drops_score_time_until)
     progress.status->last_score_update = placement.status.last_score_update;
   if (*progress.status == placement.status) return progress.status.reset();
@@ -211,7 +247,7 @@ void Reconciler::write_status(const Placement& placement, Progress& progress, La
     if (now_.steady < due) return retries_.no_later_than(key, due);
   }
   // One that keeps yielding never gets to the status lane.
-  if (lane != Lane::kStatus && !progress.dirty) return queue_.push(key, Lane::kStatus, now_.steady);
+  if (lane != Lane::kStatus && !progress.dirty) return enqueue(key, Lane::kStatus);
   send(key, progress, {set_status(placement, *std::exchange(progress.status, std::nullopt))});
 }
 
@@ -235,7 +271,8 @@ void Reconciler::send(const Key& owner, Progress& progress, std::vector<Write> w
 }
 
 bool Reconciler::is_settled() const {
-  return is_current() && queue_.size() == 0 && owners_.empty() &&
+  return is_current() && queue_.size() == 0 && in_flight() == 0 &&
+         !scheduler_.bookkeeper().journal_is_unstored() &&
          std::ranges::none_of(progress_, [](const auto& entry) {
            return entry.second.dirty || entry.second.waiting_since;
          });

@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "controller/reconciler/errand.h"
+#include "controller/reconciler/journal_writer.h"
 #include "controller/reconciler/mirror.h"
+#include "controller/reconciler/rebalancer.h"
 #include "controller/reconciler/waker.h"
 
 namespace berth {
@@ -20,6 +22,7 @@ class Reconciler {
     size_t max_in_flight = 16;  // Failovers may use twice as many.
     Probe* probe = nullptr;
     Background* background = nullptr;  // Without one, slow CEL runs to its end within step().
+    bool commits = false;  // Its writes go to a real hub, so binders may commit them elsewhere.
   };
 
   struct Effects {
@@ -47,6 +50,7 @@ class Reconciler {
   void on_result(const Write& write, const WriteResult& result, const Now& now);
   // For a background job that has done its last step.
   void on_job_done(Job& job, const Now& now);
+  void set_config_file(ConfigFile file);
   // Until it leads, it only follows the hub. A new leader must list kWrittenKinds again first.
   void set_leading(bool leading) { leading_ = leading; }
 
@@ -57,11 +61,12 @@ class Reconciler {
   std::optional<Duration> patience(const Now& now) const;
 
   const Fleet& fleet() const { return scheduler_.fleet(); }
-  // Grows whenever the fleet's objects change.
+  const Scheduler& scheduler() const { return scheduler_; }
+  // Grows whenever the fleet's objects or the configuration change.
   uint64_t version() const { return version_; }
   // Its view of the hub is whole.
   bool is_current() const { return mirror_.is_current(); }
-  size_t in_flight() const { return owners_.size(); }
+  size_t in_flight() const { return owners_.size() + (journal_writer_.in_flight() ? 1 : 0); }
   // Every placement is as it should be, but for what timers will bring.
   bool is_settled() const;
   Gauges gauges(const Now& now) const;
@@ -72,7 +77,8 @@ class Reconciler {
     bool dirty = true;  // It must be scheduled before anything more is written.
     Lane lane = Lane::kDecide;
     SteadyTime woken;
-    std::optional<SteadyTime> waiting_since;  // For a plugin that has not finished.
+    std::optional<SteadyTime> waiting_since;  // For a plugin, the journal or victims.
+    bool owes_status = false;                 // It has kept quiet about that so far.
 
     std::optional<Errand> errand;
     std::vector<Write> repairs;  // They must succeed before any other write of a page.
@@ -98,9 +104,15 @@ class Reconciler {
   void on_change(const Change& change);
   void forget(const Key& key);
   void wake(const Key& key, Lane lane);
+  void enqueue(const Key& key, Lane lane) {
+    queue_.push(key, lane, now_.steady, scheduler_.priority_of(key));
+  }
   std::optional<Lane> next_lane() const;
+  bool is_idle() const { return queue_.empty(Lane::kFailover) && queue_.empty(Lane::kDecide); }
+  Turn new_turn() const;
   void work_on(const Key& key, Lane lane);
   bool plan(const Ptr<Placement>& placement, Progress& progress);
+  bool waits_silently(const Key& key, const Plan& plan, Progress& progress);
   bool write_pages(const Placement& placement, Progress& progress);
   void write_status(const Placement& placement, Progress& progress, Lane lane);
   void send(const Key& owner, Progress& progress, std::vector<Write> writes);
@@ -110,11 +122,19 @@ class Reconciler {
   void on_status_result(const Key& key, Progress& progress, const Write& write,
                         const WriteResult& result);
   void retry_later(const Key& key, const Write& write, const WriteResult& result, int& failures);
+  void report_failure(const Write& write, const WriteResult& result, int failures);
+  void report_configuration();
+  bool keep_books();
+  void on_journal_result(const Write& write, const WriteResult& result);
+  bool is_busy(const Key& key) const;
 
   Options options_;
   Scheduler scheduler_;
   Mirror mirror_;
   Waker waker_;
+  JournalWriter journal_writer_{scheduler_};
+  Rebalancer rebalancer_{scheduler_, [this](const Key& key) { return is_busy(key); }};
+  Configured configured_;  // As last reported.
   WorkQueue queue_;
   Alarms<Key, SteadyTime> retries_;
   absl::node_hash_map<Key, Progress> progress_;

@@ -11,13 +11,6 @@ using Outcome = WriteResult::Outcome;
 // CRDs may be upgraded under us, so a field that was dropped is tried again after this long.
 constexpr Duration kPruningRemembered = std::chrono::hours{1};
 
-Duration backoff(Outcome outcome, int failures) {
-  const bool lasting = outcome == Outcome::kRefused || outcome == Outcome::kTerminating;
-  const Duration longest = std::chrono::seconds{lasting ? 60 : 5};
-  return std::min<Duration>(
-      std::chrono::milliseconds{5} * (int64_t{1} << std::min(failures - 1, 20)), longest);
-}
-
 bool dropped_scores(const Write& write, const Page* stored) {
   return write.body["status"]["decisions"].item(0)["score"] && stored != nullptr &&
          stored->decisions && !stored->decisions->empty() && !stored->decisions->front().score;
@@ -27,6 +20,7 @@ bool dropped_scores(const Write& write, const Page* stored) {
 
 void Reconciler::on_result(const Write& write, const WriteResult& result, const Now& now) {
   now_ = now;
+  if (write.id.kind == Kind::kConfigMap) return on_journal_result(write, result);
   const Key key = std::move(owners_.extract(write.id).mapped());
   Progress& progress = progress_.at(key);
   const Change change = mirror_.request_ended(write, result);
@@ -82,8 +76,7 @@ void Reconciler::on_round_end(const Key& key, Progress& progress) {
     if (!change.added.empty() || !change.removed.empty())
       effects_.reports.emplace_back(std::move(change));
   }
-  if (!std::exchange(progress.round_failed, false))
-    return queue_.push(key, progress.lane, now_.steady);
+  if (!std::exchange(progress.round_failed, false)) return enqueue(key, progress.lane);
   // The retry may have come and gone while the rest of the round was in flight.
   retries_.no_later_than(key, now_.steady + backoff(Outcome::kRefused, progress.failures));
   progress.dirty = true;
@@ -105,17 +98,21 @@ void Reconciler::on_status_result(const Key& key, Progress& progress, const Writ
   // A plan that was made meanwhile started from the status before this one.
   if (progress.status || progress.dirty) {
     progress.dirty = true;
-    queue_.push(key, progress.lane, now_.steady);
+    enqueue(key, progress.lane);
   }
 }
 
 void Reconciler::retry_later(const Key& key, const Write& write, const WriteResult& result,
                              int& failures) {
   retries_.no_later_than(key, now_.steady + backoff(result.outcome, ++failures));
+  report_failure(write, result, failures);
+}
+
+void Reconciler::report_failure(const Write& write, const WriteResult& result, int failures) {
   // A conflict is the API at work, unless it goes on.
   constexpr int kUsualConflicts = 3;
   const bool expected =
-      result.outcome == Outcome::kTerminating ||
+      failures == 0 || result.outcome == Outcome::kTerminating ||
       ((result.outcome == Outcome::kConflict || result.outcome == Outcome::kNotFound) &&
        failures <= kUsualConflicts);
   if (!expected) effects_.reports.emplace_back(WriteFailed{write.id, result.message, failures});

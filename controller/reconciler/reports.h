@@ -4,6 +4,7 @@
 #include <variant>
 #include <vector>
 
+#include "controller/mover/move.h"
 #include "model/fleet/fleet.h"
 
 // What the reconciler has to tell people, through logs, events, metrics and history.
@@ -61,7 +62,29 @@ struct PlacementDeleted {
   Key placement;
 };
 
-using Report =
-    std::variant<DecisionChange, PageWritten, Settled, WriteFailed, Held, PlacementDeleted>;
+// A move has been written, or would have been but for a dry run.
+struct Moved {
+  Ptr<Placement> placement;
+  Move move;
+  bool dry_run = false;
+};
+
+struct PassEnded {
+  std::array<size_t, kObstacleNames.size()> proposals;  // By obstacle.
+  std::string pause;
+};
+
+// Another configuration is in force, or what is wrong with it or with the journal has changed.
+struct Configured {
+  std::string text;
+  bool in_force = false;
+  std::string problem;
+  std::string journal_problem;
+
+  bool operator==(const Configured&) const = default;
+};
+
+using Report = std::variant<DecisionChange, PageWritten, Settled, WriteFailed, Held,
+                            PlacementDeleted, Moved, PassEnded, Configured>;
 
 }  // namespace berth

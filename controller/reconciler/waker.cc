@@ -47,8 +47,23 @@ void Waker::wake_namespace(const std::string& ns) {
                         [&](const Ptr<Placement>& placement) { wake_holder(placement->meta.key); });
 }
 
-void Waker::wake_all() {
-  for (const auto& [key, placement] : scheduler_.fleet().placements()) wake_holder(key);
+void Waker::on_news(const News& news, WallTime now) {
+  const auto& placements = scheduler_.fleet().placements();
+  if (news.reconfigured) {
+    for (const auto& [key, placement] : placements) wake_holder(key);
+    return;
+  }
+  std::set<Key> waiting;
+  for (const Sleeper* reader : readers_of(std::vector(news.topics.begin(), news.topics.end()))) {
+    if (reader->memo) waiting.insert(reader->placement->meta.key);
+  }
+  for (const Key& key : waiting) wake(key, Lane::kDecide);
+  for (const ClusterId id : news.freed) on_cluster_facts(id, {{topics::room()}}, now);
+  for (const std::set<Key>* keys : {&news.preempted, &news.promised}) {
+    for (const Key& key : *keys) {
+      if (placements.contains(key)) wake_holder(key);
+    }
+  }
 }
 
 void Waker::on_change(const Change& change, WallTime now) {

@@ -25,10 +25,9 @@ class Waker {
   void outdate(const Key& placement);
 
   void on_change(const Change& change, WallTime now);
+  void on_news(const News& news, WallTime now);
   void on_time(WallTime now);
   WallTime next_time() const { return std::min(requeues_.next(), score_checks_.next()); }
-
-  void wake_all();
 
  private:
   struct Sleeper {

@@ -2,14 +2,15 @@
 
 namespace berth {
 
-void WorkQueue::push(const Key& key, Lane lane, SteadyTime now) {
+void WorkQueue::push(const Key& key, Lane lane, SteadyTime now, int32_t priority) {
   if (const Ticket* ticket = find_value(tickets_, key)) {
-    if (ticket->lane <= lane) return;
+    if (ticket->lane <= lane && ticket->priority == priority) return;
+    lane = std::min(lane, ticket->lane);
     now = ticket->since;
     erase(key);
   }
-  tickets_.emplace(key, Ticket{lane, now});
-  Turns& turns = lanes_[static_cast<size_t>(lane)];
+  tickets_.emplace(key, Ticket{lane, priority, now});
+  Turns& turns = lanes_[static_cast<size_t>(lane)][priority];
   std::deque<std::string>& names = turns.names[key.ns];
   if (names.empty()) turns.namespaces.push_back(key.ns);
   names.push_back(key.name);
@@ -19,12 +20,13 @@ void WorkQueue::push(const Key& key, Lane lane, SteadyTime now) {
 void WorkQueue::erase(const Key& key) {
   const auto ticket = tickets_.extract(key);
   if (!ticket) return;
-  Turns& turns = lanes_[static_cast<size_t>(ticket.mapped().lane)];
-  if (--turns.size == 0) turns = {};
+  auto& by_priority = lanes_[static_cast<size_t>(ticket.mapped().lane)];
+  if (--by_priority.at(ticket.mapped().priority).size == 0)
+    by_priority.erase(ticket.mapped().priority);
 }
 
 Key WorkQueue::pop(Lane lane) {
-  Turns& turns = lanes_[static_cast<size_t>(lane)];
+  auto& [priority, turns] = *lanes_[static_cast<size_t>(lane)].begin();
   while (true) {
     Key key{std::move(turns.namespaces.front())};
     turns.namespaces.pop_front();
@@ -36,10 +38,9 @@ Key WorkQueue::pop(Lane lane) {
     } else {
       turns.namespaces.push_back(key.ns);
     }
-    if (const auto ticket = tickets_.find(key);
-        ticket != tickets_.end() && ticket->second.lane == lane) {
-      tickets_.erase(ticket);
-      --turns.size;
+    if (const Ticket* ticket = find_value(tickets_, key);
+        ticket != nullptr && ticket->lane == lane && ticket->priority == priority) {
+      erase(key);
       return key;
     }
   }

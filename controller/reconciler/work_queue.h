@@ -2,6 +2,7 @@
 
 #include <array>
 #include <deque>
+#include <map>
 #include <optional>
 
 #include "base/hash_map.h"
@@ -17,16 +18,17 @@ enum class Lane {
   kStatus,  // Its decisions are written.
 };
 
-// The placements that wait for the reconciler, each once. Within a lane, namespaces take turns.
+// The placements that wait for the reconciler, each once. Within a lane the higher priority goes
+// first, and within a priority namespaces take turns.
 class WorkQueue {
  public:
   // Moves it up if it is in a less pressing lane.
-  void push(const Key& key, Lane lane, SteadyTime now);
+  void push(const Key& key, Lane lane, SteadyTime now, int32_t priority = 0);
   void erase(const Key& key);
   // The lane must not be empty.
   Key pop(Lane lane);
 
-  bool empty(Lane lane) const { return lanes_[static_cast<size_t>(lane)].size == 0; }
+  bool empty(Lane lane) const { return lanes_[static_cast<size_t>(lane)].empty(); }
   size_t size() const { return tickets_.size(); }
   // Takes time in proportion to size().
   std::optional<SteadyTime> oldest() const;
@@ -34,6 +36,7 @@ class WorkQueue {
  private:
   struct Ticket {
     Lane lane;
+    int32_t priority;
     SteadyTime since;
   };
   // A name stays in its old lane when it moves up, and is passed over there.
@@ -43,7 +46,7 @@ class WorkQueue {
     StringMap<std::deque<std::string>> names;
   };
 
-  std::array<Turns, 3> lanes_;
+  std::array<std::map<int32_t, Turns, std::greater<>>, 3> lanes_;
   absl::flat_hash_map<Key, Ticket> tickets_;
 };
 

@@ -56,6 +56,30 @@ Write set_status(const Placement& placement, const PlacementStatus& status) {
   return patch_status(Kind::kPlacement, placement.meta, status);
 }
 
+Write store_config_map(const Meta& meta, bool exists, std::string_view key, std::string_view text) {
+  Write write = request(exists ? Write::Verb::kReplace : Write::Verb::kCreate,
+                        {Kind::kConfigMap, meta.key}, [&](JsonBuilder& out) {
+                          out.field("apiVersion", info(Kind::kConfigMap).api_version);
+                          out.field("kind", info(Kind::kConfigMap).name);
+                          out.key("metadata").object([&] {
+                            out.field("name", meta.key.name);
+                            out.field("namespace", meta.key.ns);
+                            write_guards(meta, out);
+                          });
+                          out.key("data").object([&] { out.field(key, text); });
+                        });
+  write.urgent = true;  // A replacement cluster may wait for it.
+  return write;
+}
+
+Duration backoff(WriteResult::Outcome outcome, int failures) {
+  const bool lasting =
+      outcome == WriteResult::Outcome::kRefused || outcome == WriteResult::Outcome::kTerminating;
+  const Duration longest = std::chrono::seconds{lasting ? 60 : 5};
+  return std::min<Duration>(
+      std::chrono::milliseconds{5} * (int64_t{1} << std::min(failures - 1, 20)), longest);
+}
+
 Write fence(const ObjectId& id, std::string_view mark) {
   return request(Write::Verb::kPatch, id, [&](JsonBuilder& out) {
     out.key("metadata").object([&] {

@@ -18,6 +18,7 @@ Controller::Controller(net::EventLoop& loop, Hub& hub, const Registry& registry,
 
 Reconciler::Options Controller::with_background(Reconciler::Options options) {
   options.background = &background_;
+  options.commits = true;
   return options;
 }
 
@@ -35,6 +36,11 @@ void Controller::lead(bool after_another) {
     hub_.relist(kind);
   }
   reconciler_.set_leading(true);
+  work_soon();
+}
+
+void Controller::set_config_file(ConfigFile file) {
+  reconciler_.set_config_file(std::move(file));
   work_soon();
 }
 

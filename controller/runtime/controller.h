@@ -26,6 +26,7 @@ class Controller {
   Result<> start();
   // Starts to write. After another process has led, its last writes are read first.
   void lead(bool after_another);
+  void set_config_file(ConfigFile file);
   // Stops writing. `done` is called once the writes in flight have ended.
   void drain(std::function<void()> done);
 

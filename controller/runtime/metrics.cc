@@ -67,6 +67,8 @@ struct Metrics::Families {
       counters("berth_decision_changes_total", "Clusters that entered or left a placement.");
   Counter& additions = changes.Add({{"change", "added"}});
   Counter& removals = changes.Add({{"change", "removed"}});
+  Family<Counter>& moves =
+      counters("berth_moves_total", "Decisions that a rebalancing strategy moved.");
   Counter& write_failures =
       counters("berth_write_failures_total", "Writes that failed, and will be tried again.")
           .Add({});
@@ -94,6 +96,7 @@ Metrics::Metrics() : families_(std::make_unique<Families>()) {
   families_->set_gauge("berth_build_info", "The version, as a label.", 1,
                        {{"version", std::string(version())}});
   set_leading(false);
+  on_report(Configured());
 }
 
 Metrics::~Metrics() = default;
@@ -137,6 +140,27 @@ void Metrics::on_report(const Report& report) {
                  [&](const Settled& settled) {
                    all.binding.Observe(to_seconds(settled.writing));
                    all.event_to_write.Observe(to_seconds(settled.since_wake));
+                 },
+                 [&](const Moved& moved) {
+                   all.moves
+                       .Add({{"strategy", moved.move.strategy},
+                             {"dry_run", moved.dry_run ? "true" : "false"}})
+                       .Increment();
+                 },
+                 [&](const PassEnded& pass) {
+                   for (size_t i = 1; i < kObstacleNames.size(); ++i) {
+                     all.set_gauge("berth_moves_blocked",
+                                   "Proposals of the last pass that were not carried out.",
+                                   static_cast<double>(pass.proposals[i]),
+                                   {{"obstacle", std::string(kObstacleNames[i])}});
+                   }
+                 },
+                 [&](const Configured& configured) {
+                   all.set_gauge("berth_configuration_broken",
+                                 "1 while the configuration cannot be loaded.",
+                                 configured.problem.empty() ? 0 : 1);
+                   all.set_gauge("berth_journal_unreadable", "1 while the journal cannot be read.",
+                                 configured.journal_problem.empty() ? 0 : 1);
                  },
                  [&](const WriteFailed&) { all.write_failures.Increment(); }, [](const auto&) {}},
       report);

@@ -29,6 +29,21 @@ void log_change(const DecisionChange& change) {
               {"cause", change.added[0].cause}});
 }
 
+void log_configuration(const Configured& configured) {
+  if (!configured.problem.empty()) {
+    log::error(configured.in_force
+                   ? "the configuration is broken, and the last good one stays in force"
+                   : "the configuration is broken, and placements that may need it hold",
+               {{"error", configured.problem}});
+  } else {
+    log::info(configured.in_force ? "a configuration is in force" : "no configuration is in force");
+  }
+  if (!configured.journal_problem.empty()) {
+    log::error("the journal cannot be read, and all that needs it waits; repair or delete it",
+               {{"error", configured.journal_problem}});
+  }
+}
+
 kube::ObjectReference reference_to(Kind kind, const Meta& meta) {
   return {std::string(info(kind).api_version),
           std::string(info(kind).name),
@@ -68,6 +83,19 @@ void log_report(const Report& report) {
                                        {{"placement", held.placement->meta.key.text()},
                                         {"cause", held.cause}});
                         },
+                        [](const Configured& configured) { log_configuration(configured); },
+                        [](const Moved& moved) {
+                          if (!moved.dry_run) return;
+                          log::info("would move", {{"placement", moved.move.placement.text()},
+                                                   {"from", moved.move.from},
+                                                   {"to", moved.move.to},
+                                                   {"strategy", moved.move.strategy},
+                                                   {"reason", moved.move.reason}});
+                        },
+                        [](const PassEnded& pass) {
+                          if (pass.proposals[static_cast<size_t>(Obstacle::kPaused)] > 0)
+                            log::info("moves are paused", {{"cause", pass.pause}});
+                        },
                         [](const WriteFailed& failed) {
                           if (!std::has_single_bit(static_cast<unsigned>(failed.failures_in_a_row)))
                             return;
@@ -82,6 +110,14 @@ void log_report(const Report& report) {
 
 std::vector<kube::Event> events_for(const Report& report) {
   if (const auto* written = std::get_if<PageWritten>(&report)) return page_events(*written);
+  if (const auto* moved = std::get_if<Moved>(&report)) {
+    const Move& move = moved->move;
+    return {{false, moved->dry_run ? "DecisionMoveDryRun" : "DecisionMove",
+             moved->dry_run ? "DecisionWouldMove" : "DecisionMoved",
+             fmt::format("{} from {} to {} by {}: {}", moved->dry_run ? "Would move" : "Moved",
+                         move.from, move.to, move.strategy, move.reason),
+             reference_to(Kind::kPlacement, moved->placement->meta)}};
+  }
   if (const auto* held = std::get_if<Held>(&report)) {
     return {{true, "PlacementHold", "PlacementHeld", held->cause,
              reference_to(Kind::kPlacement, held->placement->meta)}};

@@ -30,7 +30,11 @@ std::string funnel_summary(const Plan& plan, const Handle& handle) {
     const Funnel::Step& step = plan.funnel.steps[i];
     const ClusterBits rejected = *std::exchange(before, &step.survivors) - step.survivors;
     if (rejected.empty()) continue;
-    std::vector<Tally> own = plan.pipeline->filters[i].plugin->tally(handle, rejected);
+    std::vector<Tally> own =
+        step.refusal.ok()
+            ? plan.pipeline->filters[i].plugin->tally(handle, rejected)
+            : std::vector<Tally>{
+                  {fmt::format("turned away ({})", step.refusal.message), rejected.count()}};
     if (own.empty()) own.push_back({"turned away by " + step.filter, rejected.count()});
     tallies.insert(tallies.end(), own.begin(), own.end());
   }
@@ -42,7 +46,9 @@ std::string funnel_summary(const Plan& plan, const Handle& handle) {
     text += fmt::format("{} {} {}", i == 0 ? ":" : ",", tallies[i].count, tallies[i].phrase);
   }
   if (tallies.size() > kMostReasons) text += ", and the rest have other faults";
-  if (!plan.selection.shortfall.empty()) text += "; " + plan.selection.shortfall;
+  for (const std::string* more : {&plan.selection.shortfall, &plan.pending}) {
+    if (!more->empty()) text += "; " + *more;
+  }
   return text;
 }
 
@@ -146,6 +152,8 @@ std::vector<Condition> conditions_for(const Plan& plan, const Handle& handle) {
   list.set_while_true(kSpreadCondition, {!plan.selection.violation.empty(), "KeptClustersAreSkewed",
                                          plan.selection.violation});
   list.set_while_true(kClashCondition, clashing(plan));
+  list.set_while_true(kReservationCondition,
+                      {!plan.reservation.empty(), "DoesNotFit", plan.reservation});
   // While it waits, an edit has yet to have its effect.
   const Condition* before = handle.placement.status.condition(kSatisfiedCondition);
   if (plan.problem.unfinished() && before != nullptr) {

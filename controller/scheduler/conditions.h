@@ -12,6 +12,7 @@ inline constexpr std::string_view kHeldCondition = "PlacementHeld";
 inline constexpr std::string_view kWithheldCondition = "RemovalsWithheld";
 inline constexpr std::string_view kSpreadCondition = "SpreadViolated";
 inline constexpr std::string_view kClashCondition = "DecisionsClash";
+inline constexpr std::string_view kReservationCondition = "ReservationPending";
 
 // The placement's conditions once the plan is carried out. Other writers' conditions are kept.
 std::vector<Condition> conditions_for(const Plan& plan, const Handle& handle);

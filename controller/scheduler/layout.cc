@@ -1,5 +1,7 @@
 #include "controller/scheduler/layout.h"
 
+#include <absl/strings/numbers.h>
+
 #include <span>
 
 namespace berth {
@@ -93,6 +95,34 @@ std::vector<PagePlan> lay_out(std::vector<Group> groups, const Holding& holding,
     } else {
       for (size_t i = 0; i < picks.size(); ++i)
         own[i / kPageCapacity].picks.push_back(std::move(picks[i]));
+    }
+  }
+  return pages;
+}
+
+std::vector<PagePlan> swap_in_place(const Holding& holding, std::span<const PagePlan> target,
+                                    std::span<const Succession> successions) {
+  absl::flat_hash_map<ClusterId, const Pick*> selected;
+  for (const PagePlan& page : target) {
+    for (const Pick& pick : page.picks) selected.emplace(pick.cluster, &pick);
+  }
+  absl::flat_hash_map<ClusterId, ClusterId> successors;
+  for (const auto [from, to] : successions) successors.emplace(from, to);
+
+  std::vector<PagePlan> pages;
+  for (const auto& [name, current] : holding.pages()) {
+    PagePlan& page =
+        pages.emplace_back(PagePlan{name, 0, current.page->label(kGroupNameLabel).string()});
+    if (!absl::SimpleAtoi(to_absl(current.page->label(kGroupIndexLabel).text()), &page.group_index))
+      page.group_index = 0;
+    for (Pick& pick : picks_in(current)) {
+      // One that is in two pages first leaves one of them, and is replaced in the next step.
+      const auto successor = successors.extract(pick.cluster);
+      if (successor && holding.listings(pick.cluster) == 1) {
+        page.picks.push_back(*selected.at(successor.mapped()));
+      } else if (successor || selected.contains(pick.cluster)) {
+        page.picks.push_back(std::move(pick));
+      }
     }
   }
   return pages;

@@ -40,6 +40,16 @@ enum class Packing {
 std::vector<PagePlan> lay_out(std::vector<Group> groups, const Holding& holding, PageNames& names,
                               Packing packing);
 
+struct Succession {
+  ClusterId from = 0;
+  ClusterId to = 0;
+};
+
+// A first step towards `target`: the pages as they stand, with each successor in its predecessor's
+// place, so that no write shows both or neither. Other removals are made; other additions wait.
+std::vector<PagePlan> swap_in_place(const Holding& holding, std::span<const PagePlan> target,
+                                    std::span<const Succession> successions);
+
 std::vector<GroupStatus> group_statuses(const std::vector<PagePlan>& pages);
 
 // Whether the page, as it stands, lists exactly these.

@@ -9,16 +9,20 @@ Memo::Memo(const Plan& plan)
       reach_(plan.funnel.reach),
       floor_(plan.selection.floor),
       requeue_at_(plan.requeue.at),
-      sensitive_(plan.holds() || plan.status.condition(kSatisfiedCondition)->status != "True") {
+      sensitive_(plan.holds() || !plan.pending.empty() ||
+                 plan.status.condition(kSatisfiedCondition)->status != "True"),
+      closed_(plan.is_content() && !pipeline_->picker && !pipeline_->sorts_by_score),
+      topics_(plan.topics) {
   // The floor was taken before this plan's own changes moved any score.
   if (plan.selected != plan.held && pipeline_->has_prioritizer(Prioritizer::Role::kRetains))
     floor_.reset();
-  if (!floor_) feasible_ = plan.funnel.feasible();
+  if (!floor_ && !closed_) feasible_ = plan.funnel.feasible();
 }
 
 std::vector<Input> Memo::inputs() const {
   // Every placement hears of a cluster that comes or goes.
-  std::vector<Input> inputs{identity_input()};
+  std::vector<Input> inputs = topics_;
+  inputs.push_back(identity_input());
   reach_.add_inputs(inputs);
   for (const Stage<Plugin>& stage : pipeline_->all) stage.plugin->add_inputs(inputs);
   pipeline_->grouping.add_inputs(inputs);
@@ -30,13 +34,14 @@ std::vector<Input> Memo::inputs() const {
 bool Memo::may_be_outdated_by(ClusterId id, const Fleet& fleet, const Placement& placement,
                               WallTime now, Turn& turn) const {
   if (sensitive_ || feasible_.contains(id)) return true;
+  if (closed_) return false;
 
   const ClusterBits not_held;
   const Handle handle{fleet, placement, not_held, now, turn};
   ClusterBits one = members_of(fleet, reach_.eligible, {id});
   for (const Stage<Filter>& stage : pipeline_->filters) {
     if (one.empty()) return false;
-    if (!stage.plugin->filter(handle, one).ok()) return true;
+    if (run_filter(*stage.plugin, handle, one).fails()) return true;
   }
   if (one.empty()) return false;
   if (!floor_) return true;

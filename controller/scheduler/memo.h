@@ -28,6 +28,9 @@ class Memo {
   WallTime requeue_at_ = kNever;
   // Its conditions count the clusters that do not fit, or it holds, so any change may show.
   bool sensitive_ = true;
+  // It is Sticky and full, so only its own clusters matter.
+  bool closed_ = false;
+  std::vector<Input> topics_;
 };
 
 }  // namespace berth

@@ -4,6 +4,7 @@
 
 #include "base/names.h"
 #include "base/text.h"
+#include "controller/scheduler/preempted.h"
 
 namespace berth {
 namespace {
@@ -16,12 +17,11 @@ struct Wanted {
   Json config;
 };
 
-constexpr unsigned kWeighted = kScorePoint | kSelectPoint;
-
 Result<> set_built_in_weight(std::vector<Wanted>& wanted, std::string_view name, int weight) {
   std::vector<std::string_view> known;
   for (Wanted& plugin : wanted) {
-    if ((plugin.descriptor->points & kWeighted) == 0 || plugin.descriptor->name == kAddOnPlugin)
+    if ((plugin.descriptor->points & kWeightedPoints) == 0 ||
+        plugin.descriptor->name == kAddOnPlugin)
       continue;
     if (plugin.name == name) {
       plugin.weight = weight;
@@ -107,14 +107,36 @@ Result<> check_limits(const Placement& placement) {
   return {};
 }
 
+template <typename Interface>
+void add_stage(std::vector<Stage<Interface>>& stages, Point point, const std::string& name,
+               Plugin& plugin) {
+  if (auto* typed = dynamic_cast<Interface*>(&plugin); typed != nullptr && plugin.serves(point))
+    stages.push_back({name, typed});
+}
+
+// The points that only a configured profile has.
+void add_to_admission(Pipeline& pipeline, const Wanted& wanted, Plugin& plugin) {
+  add_stage(pipeline.post_filters, kPostFilterPoint, wanted.name, plugin);
+  add_stage(pipeline.reservers, kReservePoint, wanted.name, plugin);
+  add_stage(pipeline.permits, kPermitPoint, wanted.name, plugin);
+  add_stage(pipeline.binders, kPreBindPoint, wanted.name, plugin);
+  if (const auto* sort = dynamic_cast<const QueueSort*>(&plugin))
+    pipeline.queue_priority = sort->priority();
+  if (auto* strategy = dynamic_cast<Strategy*>(&plugin)) {
+    const bool deschedules = (wanted.descriptor->points & kDeschedulePoint) != 0;
+    pipeline.strategies.push_back(
+        {{wanted.name, strategy}, deschedules ? kDeschedulePoint : kBalancePoint});
+  }
+}
+
 void add_plugin(Pipeline& pipeline, const Wanted& wanted, std::unique_ptr<Plugin> plugin) {
   pipeline.all.push_back({wanted.name, plugin.get(), wanted.weight});
-  if (auto* filter = dynamic_cast<Filter*>(plugin.get()))
-    pipeline.filters.push_back({wanted.name, filter});
+  add_stage(pipeline.filters, kFilterPoint, wanted.name, *plugin);
+  if (pipeline.terms.profile->configured) add_to_admission(pipeline, wanted, *plugin);
   if (auto* picker = dynamic_cast<Picker*>(plugin.get()))
     pipeline.picker = {wanted.name, picker, wanted.weight};
   if (auto* prioritizer = dynamic_cast<Prioritizer*>(plugin.get());
-      prioritizer != nullptr && wanted.weight != 0) {
+      prioritizer != nullptr && wanted.weight != 0 && plugin->serves(kScorePoint)) {
     pipeline.prioritizers.push_back({wanted.name, prioritizer, wanted.weight});
     pipeline.protects_held |=
         wanted.weight > 0 && prioritizer->role() == Prioritizer::Role::kRetains;
@@ -124,9 +146,12 @@ void add_plugin(Pipeline& pipeline, const Wanted& wanted, std::unique_ptr<Plugin
 
 }  // namespace
 
-Pipeline Pipeline::compile(const Placement& placement, const Profile& profile,
-                           SharedStates& shared) {
-  Pipeline pipeline;
+std::shared_ptr<const Pipeline> Pipeline::compile(const Placement& placement, Terms terms,
+                                                  const Books& books, SharedStates& shared) {
+  // Plugins keep references into the terms, so it is built where it stays.
+  const auto compiled = std::make_shared<Pipeline>(Pipeline{std::move(terms)});
+  Pipeline& pipeline = *compiled;
+  const Profile& profile = *pipeline.terms.profile;
   const auto sound = [&](const auto& result, std::string_view plugin = {}) {
     if (!result && pipeline.problem.ok()) {
       pipeline.problem = {Status::Code::kMisconfigured, result.error().message,
@@ -148,18 +173,32 @@ Pipeline Pipeline::compile(const Placement& placement, const Profile& profile,
   std::vector<Wanted> wanted;
   wanted.reserve(profile.plugins.size());
   for (const Profile::Entry& entry : profile.plugins) {
-    wanted.push_back(
-        {std::string(entry.descriptor->name), entry.descriptor, entry.weight, entry.config.root()});
+    if (!entry.serves || entry.serves(placement))
+      wanted.push_back({entry.name, entry.descriptor, entry.weight, entry.config.root()});
   }
+  // What it may not have is not built, though its taints and tolerations still count.
+  const Json annotations = sound(pipeline.terms.sound) ? pipeline.terms.annotations.root() : Json();
   if (sound(check_limits(placement))) sound(apply_policy(spec["prioritizerPolicy"], wanted));
   for (const Wanted& plugin : wanted) {
-    if (plugin.descriptor->points == kScorePoint && plugin.weight == 0) continue;
-    Built built = plugin.descriptor->build({placement, plugin.config, shared});
+    if ((plugin.descriptor->points & ~kScoringPoints) == 0 && plugin.weight == 0) continue;
+    Built built = plugin.descriptor->build(
+        {placement, plugin.config, annotations, pipeline.terms, books, shared});
     if (sound(built, plugin.name) && *built) add_plugin(pipeline, plugin, *std::move(built));
   }
+  if (profile.configured && pipeline.terms.configuration->has_plugin_for(kPostFilterPoint))
+    add_plugin(pipeline, {std::string(Preempted::kName)}, std::make_unique<Preempted>(books));
+  const auto scope = [](const Stage<Filter>& stage) { return stage.plugin->scope(); };
+  if (!std::ranges::is_sorted(pipeline.filters, {}, scope))
+    std::ranges::stable_sort(pipeline.filters, {}, scope);
   if (Result<GroupStrategy> grouping = GroupStrategy::parse(spec); sound(grouping))
     pipeline.grouping = *std::move(grouping);
-  return pipeline;
+  return compiled;
+}
+
+std::span<const Stage<Filter>> Pipeline::hard_filters() const {
+  return {filters.begin(), std::ranges::partition_point(filters, [](const Stage<Filter>& stage) {
+            return stage.plugin->scope() == Filter::Scope::kAlways;
+          })};
 }
 
 bool Pipeline::has_prioritizer(Prioritizer::Role role) const {

@@ -4,33 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "controller/scheduler/funnel.h"
 #include "controller/scheduler/layout.h"
 #include "controller/scheduler/ranking.h"
-#include "controller/scheduler/reach.h"
+#include "plugins/framework/journal.h"
 
 namespace berth {
-
-// How the fleet was narrowed to the feasible clusters.
-struct Funnel {
-  struct Step {
-    std::string filter;
-    ClusterBits survivors;
-  };
-
-  Reach reach;
-  ClusterBits candidates;
-  std::vector<Step> steps;  // Only the filters that ran to their end.
-
-  const ClusterBits& feasible() const {
-    return steps.empty() ? candidates : steps.back().survivors;
-  }
-  // The place in `steps` of the filter that removed a candidate, if one did.
-  std::optional<size_t> rejected_at(ClusterId id) const {
-    const auto step =
-        std::ranges::find_if(steps, [id](const Step& s) { return !s.survivors.contains(id); });
-    return step == steps.end() ? std::nullopt : std::optional<size_t>(step - steps.begin());
-  }
-};
 
 struct Requeue {
   WallTime at = kNever;
@@ -60,7 +39,24 @@ struct Plan {
   Selection selection;
   std::vector<std::string> clashes;  // Pages in the placement's way that are not its to touch.
 
+  // The rest is for configured profiles.
+  // It holds, but the filters that remove clusters have all had their say.
+  bool failed_only_to_pick = false;
+  std::vector<Booking> bookings;  // The decisions that are new, or have a new note.
+  std::vector<Claim> claims;      // All that the placement is to have in the journal.
+  std::vector<std::pair<Key, std::vector<Claim>>> others_claims;  // Of those that start with it.
+  std::string pending;                                            // What its claims wait for.
+  std::string reservation;   // What a held decision still lacks.
+  bool provisional = false;  // It must be scheduled again once the pages are written.
+  absl::flat_hash_map<ClusterId, std::string> causes;  // Of changes that claims brought about.
+  std::vector<Input> topics;                           // That it waits on.
+
   bool holds() const { return !problem.ok(); }
+  // It has all that it wants, and no other cluster could tempt it.
+  bool is_content() const {
+    return pipeline->terms.profile->sticky && !holds() &&
+           pipeline->count == selection.clusters.size() && pending.empty() && reservation.empty();
+  }
   ClusterBits added() const { return selected - held; }
   ClusterBits removed() const { return held - selected; }
 };

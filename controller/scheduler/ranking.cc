@@ -9,6 +9,8 @@ using Role = Prioritizer::Role;
 Status Ranker::score_merits() {
   if (std::exchange(merits_scored_, true)) return {};
   ranking_.clusters = feasible_.ids();
+  // It is slow to bring up to date, and one cluster has no tie to break.
+  if (ranking_.clusters.size() > 1) name_ranks_ = handle_.fleet.ids().name_ranks();
   ranking_.totals.resize(ranking_.clusters.size());
   for (const Stage<Filter>& filter : pipeline_.filters)
     filter.plugin->demote(handle_, feasible_, ranking_.last_resort);
@@ -27,9 +29,15 @@ Status Ranker::run(bool steering) {
     if ((stage.plugin->role() == Role::kSteers) != steering) continue;
     std::vector<int32_t> values(ranking_.clusters.size());
     Status status = call_plugin(probe_, "prioritizer", stage.name, [&] {
-      return stage.plugin->score(handle_, ranking_.clusters, values);
+      Status ready = stage.plugin->pre_score(handle_);
+      if (!ready.ok() || ready.code == Status::Code::kSkip) return ready;
+      Status scored = stage.plugin->score(handle_, ranking_.clusters, values);
+      if (scored.ok()) stage.plugin->normalize(values);
+      return scored;
     });
     if (!status.ok()) return status;
+    if (status.code == Status::Code::kSkip) continue;
+    if (!tie_breaker_) tie_breaker_ = stage.plugin->tie_breaker(handle_);
     if (status.code == Status::Code::kWarning && ranking_.warning.message.empty())
       ranking_.warning = std::move(status);
 
@@ -47,7 +55,9 @@ Status Ranker::run(bool steering) {
 
 Rank Ranker::rank_at(size_t position) const {
   const ClusterId id = ranking_.clusters[position];
-  return {ranking_.last_resort.contains(id), ranking_.totals[position], name_ranks_[id], id};
+  const uint64_t tie = (tie_breaker_ ? uint64_t{tie_breaker_(id)} << 32 : 0) |
+                       (name_ranks_.empty() ? 0 : name_ranks_[id]);
+  return {ranking_.last_resort.contains(id), ranking_.totals[position], tie, id};
 }
 
 // In no particular order.
@@ -76,14 +86,21 @@ std::vector<Rank> Ranker::best(size_t count, const ClusterBits& except) const {
   return top;
 }
 
-Status Ranker::select(bool afresh, Selection& selection) {
+Status Ranker::sort_by_merit(std::vector<ClusterId>& clusters) {
+  if (Status status = score_merits(); !status.ok()) return status;
+  std::ranges::sort(clusters, [&](ClusterId a, ClusterId b) {
+    return rank_at(ranking_.position(a)).beats(rank_at(ranking_.position(b)));
+  });
+  return {};
+}
+
+Status Ranker::select(size_t most, bool afresh, Selection& selection) {
   const size_t feasible = feasible_.count();
-  const size_t count = std::min(pipeline_.count.value_or(feasible), feasible);
+  const size_t count = std::min(most, feasible);
   if (count == feasible && !pipeline_.picker) {
     selection.clusters = feasible_.ids();
     return {};
   }
-  name_ranks_ = handle_.fleet.ids().name_ranks();
   if (Status status = score_merits(); !status.ok()) return status;
 
   // What steers may fill vacancies, but must not push out a held cluster that ranks without it.
@@ -103,14 +120,24 @@ Status Ranker::select(bool afresh, Selection& selection) {
     }
   }
 
-  const size_t vacancies = count - selection.clusters.size();
-  if (Status status = vacancies > 0 ? score_all() : Status{}; !status.ok()) return status;
+  return fill(count - selection.clusters.size(), kept, selection);
+}
+
+Status Ranker::fill(size_t vacancies, const ClusterBits& except, Selection& selection) {
+  if (!pipeline_.picker && !merits_scored_) {
+    const ClusterBits open = vacancies == 0 ? ClusterBits() : feasible_ - except;
+    if (open.count() <= vacancies) {
+      open.for_each([&](ClusterId id) { selection.clusters.push_back(id); });
+      return {};
+    }
+  }
+  if (Status status = vacancies > 0 ? score_all() : score_merits(); !status.ok()) return status;
   if (!pipeline_.picker) {
-    for (const Rank& rank : best(vacancies, kept)) selection.clusters.push_back(rank.cluster);
+    for (const Rank& rank : best(vacancies, except)) selection.clusters.push_back(rank.cluster);
     return {};
   }
   Picker::Picked picked = pipeline_.picker->plugin->pick(
-      handle_, selection.clusters, best(SIZE_MAX, kept), vacancies, pipeline_.picker->weight);
+      handle_, selection.clusters, best(SIZE_MAX, except), vacancies, pipeline_.picker->weight);
   selection.clusters.insert(selection.clusters.end(), picked.clusters.begin(),
                             picked.clusters.end());
   selection.shortfall = std::move(picked.shortfall);

@@ -49,8 +49,12 @@ class Ranker {
         probe_(probe),
         ranking_(ranking) {}
 
-  // With `afresh`, no held cluster is protected from the picker.
-  Status select(bool afresh, Selection& selection);
+  // OCM's way. With `afresh`, no held cluster is protected from the picker.
+  Status select(size_t most, bool afresh, Selection& selection);
+  // Adds to the clusters that the selection already has.
+  Status fill(size_t vacancies, const ClusterBits& except, Selection& selection);
+  // The best first, without the prioritizers that steer.
+  Status sort_by_merit(std::vector<ClusterId>& clusters);
   // Each may be called more than once.
   Status score_merits();
   Status score_all();
@@ -66,6 +70,7 @@ class Ranker {
   Probe* probe_;
   Ranking& ranking_;
   std::span<const uint32_t> name_ranks_;
+  std::function<uint32_t(ClusterId)> tie_breaker_;
   bool merits_scored_ = false;
 };
 

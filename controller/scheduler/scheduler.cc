@@ -1,17 +1,58 @@
 #include "controller/scheduler/scheduler.h"
 
+#include "controller/scheduler/conditions.h"
+
 namespace berth {
 
 Scheduler::Scheduler(const Registry& registry, SchedulerOptions options)
-    : options_(options), profile_(default_profile(registry)) {}
+    : options_(std::move(options)), configurator_(registry) {
+  bookkeeper_.books().peer = [this](const Key& key) { return peer(key); };
+  reconfigure();
+}
 
 Change Scheduler::observed(Change change) {
   shared_.observe(change);
+  bookkeeper_.observe(change);
   if (const auto* gone = change.was<Placement>(); gone != nullptr && !change.after) {
     compiled_.erase(gone->meta.key);
-    drop_intent(gone->meta.key);
+    fleet_.intend(gone->meta.key, {}, {});
+  }
+  if (const auto* map = change.after ? change.is<ConfigMap>() : change.was<ConfigMap>()) {
+    if (map->meta.key.name == kJournalName)
+      bookkeeper_.on_stored_journal(find_config_map(fleet_, kJournalName, options_.hub_namespace));
+    reconfigure();
   }
   return change;
+}
+
+void Scheduler::set_config_file(ConfigFile file) {
+  options_.config_file = std::move(file);
+  reconfigure();
+}
+
+void Scheduler::reconfigure() {
+  const std::optional<std::string>& text = configurator_.text();
+  if (configurator_.update(fleet_, options_, books().journal.configuration)) {
+    // The pipelines stay until they are replaced, so that what they share stays cached.
+    for (auto& [key, compiled] : compiled_) compiled.from = nullptr;
+    bookkeeper_.reconfigure(text ? &configurator_.configuration() : nullptr);
+  }
+  if (text) bookkeeper_.remember_configuration(*text);
+}
+
+std::optional<Peer> Scheduler::peer(const Key& key) {
+  const Ptr<Placement>* placement = find_value(fleet_.placements(), key);
+  if (placement == nullptr) return std::nullopt;
+  const Pipeline& pipeline = *pipeline_of(*placement);
+  return Peer{**placement, pipeline.terms,
+              !pipeline.problem.ok() || (*placement)->left_alone() ||
+                  (*placement)->status.condition(kHeldCondition) != nullptr};
+}
+
+int32_t Scheduler::priority_of(const Key& placement) {
+  const Ptr<Placement>* found =
+      configurator_.text() ? find_value(fleet_.placements(), placement) : nullptr;
+  return found == nullptr ? 0 : pipeline_of(*found)->queue_priority;
 }
 
 std::shared_ptr<const Pipeline> Scheduler::pipeline_of(const Ptr<Placement>& placement) {
@@ -20,7 +61,7 @@ std::shared_ptr<const Pipeline> Scheduler::pipeline_of(const Ptr<Placement>& pla
     // The old one goes last, so that what the two share stays cached.
     if (!compiled.from || !compiled.from->same_request(*placement)) {
       compiled.pipeline =
-          std::make_shared<const Pipeline>(Pipeline::compile(*placement, profile_, shared_));
+          Pipeline::compile(*placement, configurator_.terms().read(*placement), books(), shared_);
     }
     compiled.from = placement;
   }
@@ -28,12 +69,33 @@ std::shared_ptr<const Pipeline> Scheduler::pipeline_of(const Ptr<Placement>& pla
 }
 
 Plan Scheduler::schedule(const Ptr<Placement>& placement, const Occasion& occasion) {
-  drop_intent(placement->meta.key);
-  return run_cycle(fleet_, *placement, pipeline_of(placement), options_, occasion);
+  bookkeeper_.refresh(occasion.now);
+  // Its reservations stand until the next plan replaces them: no plugin counts a placement's own.
+  fleet_.intend(placement->meta.key, {}, {});
+  return run(placement, occasion);
+}
+
+Plan Scheduler::run(const Ptr<Placement>& placement, const Occasion& occasion) {
+  const auto schedule_peer = [this](const Placement& other, const Occasion& on_behalf) {
+    return run(fleet_.placements().at(other.meta.key), on_behalf);
+  };
+  return run_cycle({fleet_, bookkeeper_.books(), options_, configurator_.is_lost(), schedule_peer},
+                   *placement, pipeline_of(placement), occasion);
+}
+
+void Scheduler::promise(const Key& placement, const Plan& plan, WallTime now) {
+  bookkeeper_.set_claims(placement, plan.claims, now);
+  for (const auto& [other, claims] : plan.others_claims) bookkeeper_.set_claims(other, claims, now);
 }
 
 void Scheduler::intend(const Key& placement, const Plan& plan) {
   fleet_.intend(placement, plan.added().ids(), plan.removed().ids());
+  bookkeeper_.reserve(placement, plan.bookings);
+}
+
+void Scheduler::drop_intent(const Key& placement) {
+  fleet_.intend(placement, {}, {});
+  bookkeeper_.reserve(placement, {});
 }
 
 void Scheduler::commit(const Placement& placement, const Plan& plan) {

@@ -12,11 +12,13 @@ ClusterId ClusterIds::acquire(std::string_view name) {
   if (free_.empty()) {
     free_.push_back(static_cast<ClusterId>(names_.size()));
     names_.emplace_back();
+    hashes_.push_back(0);
     references_.push_back(0);
   }
   const ClusterId id = free_.back();
   free_.pop_back();
   names_[id] = name;
+  hashes_[id] = stable_hash(name);
   by_name_.emplace(name, id);
   acquire(id);
   renamed_.insert(id);

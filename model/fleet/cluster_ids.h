@@ -10,6 +10,13 @@
 
 namespace berth {
 
+// FNV-1a. Decisions depend on it, so it is the same in every process and every release.
+inline uint64_t stable_hash(std::string_view text) {
+  uint64_t hash = 0xcbf29ce484222325;
+  for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001b3;
+  return hash;
+}
+
 // Numbers every cluster name that a cluster, a score or a decision refers to, for as long as
 // one does.
 class ClusterIds {
@@ -23,6 +30,8 @@ class ClusterIds {
   // One more than the highest number ever given: the length of a column.
   size_t limit() const { return names_.size(); }
 
+  // stable_hash() of each name, by number.
+  std::span<const uint64_t> name_hashes() const { return hashes_; }
   // Each number's place in the bytewise order of names, so that ties break on integers.
   std::span<const uint32_t> name_ranks() const;
   // `ids` has no repeats.
@@ -31,6 +40,7 @@ class ClusterIds {
  private:
   StringMap<ClusterId> by_name_;
   std::vector<std::string> names_;
+  std::vector<uint64_t> hashes_;
   std::vector<uint32_t> references_;
   std::vector<ClusterId> free_;
 

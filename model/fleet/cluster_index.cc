@@ -24,9 +24,11 @@ Ptr<Cluster> ClusterIndex::set(ClusterId id, Ptr<Cluster> cluster) {
   if (differs([](const Cluster& c) {
         return std::pair(c.source["status"]["allocatable"], c.source["status"]["capacity"]);
       })) {
-    for (auto& [resource, column] : allocatable_) {
-      column.resize(clusters_.size(), NAN);
-      column[id] = amount(id, resource);
+    for (const Reported reported : {Reported::kWithCapacity, Reported::kAtAll}) {
+      for (auto& [resource, column] : allocatable_[static_cast<size_t>(reported)]) {
+        column.resize(clusters_.size(), NAN);
+        column[id] = amount(id, resource, reported);
+      }
     }
   }
   return before;
@@ -37,19 +39,21 @@ const Ptr<Cluster>& ClusterIndex::get(ClusterId id) const {
   return id < clusters_.size() ? clusters_[id] : none;
 }
 
-std::span<const double> ClusterIndex::allocatable(std::string_view resource) const {
+std::span<const double> ClusterIndex::allocatable(std::string_view resource,
+                                                  Reported reported) const {
   // Placements name the resources, so they must not be able to add columns without end.
   constexpr size_t kMostColumns = 64;
-  if (const auto* column = find_value(allocatable_, resource)) return *column;
-  if (allocatable_.size() == kMostColumns) allocatable_.clear();
-  std::vector<double>& column = allocatable_[std::string(resource)];
+  auto& columns = allocatable_[static_cast<size_t>(reported)];
+  if (const auto* column = find_value(columns, resource)) return *column;
+  if (columns.size() == kMostColumns) columns.clear();
+  std::vector<double>& column = columns[std::string(resource)];
   column.resize(clusters_.size());
-  for (ClusterId id = 0; id < column.size(); ++id) column[id] = amount(id, resource);
+  for (ClusterId id = 0; id < column.size(); ++id) column[id] = amount(id, resource, reported);
   return column;
 }
 
-double ClusterIndex::amount(ClusterId id, std::string_view resource) const {
-  return clusters_[id] ? clusters_[id]->allocatable(resource).value_or(NAN) : NAN;
+double ClusterIndex::amount(ClusterId id, std::string_view resource, Reported reported) const {
+  return clusters_[id] ? clusters_[id]->allocatable(resource, reported).value_or(NAN) : NAN;
 }
 
 void ClusterIndex::index_labels(ClusterId id, const Cluster& cluster, bool present) {
@@ -98,6 +102,19 @@ void ClusterIndex::KeyValueIndex::set(ClusterId id, std::string_view key, std::s
   of_value->second.erase(id);
   if (of_value->second.empty()) postings.by_value.erase(of_value);
   if (postings.any.empty()) keys_.erase(of_key);
+}
+
+std::map<std::string_view, ClusterBits> ClusterIndex::KeyValueIndex::split(
+    std::string_view key, const ClusterBits& among) const {
+  std::map<std::string_view, ClusterBits> parts;
+  if (const KeyPostings* postings = find_value(keys_, key)) {
+    for (const auto& [value, posting] : postings->by_value) {
+      ClusterBits part;
+      posting.collect(among, part);
+      if (!part.empty()) parts.emplace(value, std::move(part));
+    }
+  }
+  return parts;
 }
 
 void ClusterIndex::KeyValueIndex::keep_matching(const Selector& selector,

@@ -37,13 +37,22 @@ class ClusterIndex {
   const absl::btree_map<WallTime, size_t>& unreachable_since() const { return unreachable_since_; }
 
   // By cluster number, NaN where not reported. Built on first use, and kept current from then on.
-  std::span<const double> allocatable(std::string_view resource) const;
+  std::span<const double> allocatable(std::string_view resource,
+                                      Reported reported = Reported::kWithCapacity) const;
+
+  // Splits `among` by the value of a label or claim. Clusters without it are left out.
+  std::map<std::string_view, ClusterBits> split(std::string_view key, bool is_claim,
+                                                const ClusterBits& among) const {
+    return (is_claim ? claims_ : labels_).split(key, among);
+  }
 
  private:
   class KeyValueIndex {
    public:
     void set(ClusterId id, std::string_view key, std::string_view value, bool present);
     void keep_matching(const Selector& selector, ClusterBits& clusters) const;
+    std::map<std::string_view, ClusterBits> split(std::string_view key,
+                                                  const ClusterBits& among) const;
 
    private:
     struct KeyPostings {
@@ -56,7 +65,7 @@ class ClusterIndex {
   void index_labels(ClusterId id, const Cluster& cluster, bool present);
   void index_claims(ClusterId id, const Cluster& cluster, bool present);
   void index_taints(ClusterId id, const Cluster& cluster, bool present);
-  double amount(ClusterId id, std::string_view resource) const;
+  double amount(ClusterId id, std::string_view resource, Reported reported) const;
 
   std::vector<Ptr<Cluster>> clusters_;
   ClusterBits live_;
@@ -64,7 +73,7 @@ class ClusterIndex {
   KeyValueIndex claims_;
   std::map<TaintType, Posting> taints_;
   absl::btree_map<WallTime, size_t> unreachable_since_;
-  mutable StringMap<std::vector<double>> allocatable_;
+  mutable std::array<StringMap<std::vector<double>>, 2> allocatable_;  // By Reported.
 };
 
 }  // namespace berth

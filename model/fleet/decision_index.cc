@@ -3,18 +3,24 @@
 namespace berth {
 namespace {
 
-// A page of no placement stands alone, under a name that no placement can have.
-Key holder_of(const Page& page) {
-  const bool alone = page.placement().empty() || page.has_foreign_controller();
-  return {page.meta.key.ns, alone ? "/" + page.meta.key.name : std::string(page.placement())};
-}
-
 std::optional<Key> contender_of(const Page& page) {
   if (page.placement().empty() || !page.has_foreign_controller()) return std::nullopt;
   return Key{page.meta.key.ns, std::string(page.placement())};
 }
 
 }  // namespace
+
+Key holder_of(const Page& page) {
+  const bool alone = page.placement().empty() || page.has_foreign_controller();
+  return {page.meta.key.ns, alone ? "/" + page.meta.key.name : std::string(page.placement())};
+}
+
+std::vector<ClusterId> Holding::concerned() const {
+  std::vector<ClusterId> clusters;
+  clusters.reserve(uses_.size());
+  for (const auto& [id, use] : uses_) clusters.push_back(id);
+  return clusters;
+}
 
 ClusterBits Holding::held(size_t limit) const {
   ClusterBits bits = ClusterBits::with_room_for(pages_.empty() ? 0 : limit);

@@ -34,6 +34,8 @@ class Holding {
   bool holds(ClusterId id) const { return listings(id) > 0; }
   // Whether it is in some page, or on its way into one.
   bool concerns(ClusterId id) const { return uses_.contains(id); }
+  // All of those, in no order.
+  std::vector<ClusterId> concerned() const;
   ClusterBits held(size_t limit) const;
 
  private:
@@ -51,6 +53,10 @@ class Holding {
   absl::flat_hash_map<ClusterId, Use> uses_;
   std::vector<ClusterId> intended_;
 };
+
+// The placement whose holding has the page. A page of no placement stands alone, under a name that
+// no placement can have.
+Key holder_of(const Page& page);
 
 // Every PlacementDecision on the hub, by placement, and how many placements use each cluster.
 class DecisionIndex {
@@ -72,6 +78,9 @@ class DecisionIndex {
   // The highest load, not counting a placement that holds `own` and has no intent.
   uint32_t highest_load_without(const ClusterBits& own) const;
 
+  void for_each_holder(auto&& visit) const {
+    for (const auto& [key, holding] : holdings_) visit(key);
+  }
   void for_each(auto&& visit) const {
     for (const auto& [key, page] : pages_) visit(page);
   }

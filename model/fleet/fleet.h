@@ -53,6 +53,10 @@ class Fleet {
     decisions_.intend(placement, added, removed);
   }
 
+  // Keeps a cluster's number from being reused.
+  void pin(ClusterId id) { ids_.acquire(id); }
+  void unpin(ClusterId id) { ids_.release(id); }
+
   std::optional<Object> find(const ObjectId& id) const;
   std::vector<Object> snapshot() const;
   void snapshot(Kind kind, std::vector<Object>& objects) const;
@@ -64,6 +68,8 @@ class Fleet {
   const std::map<Key, Ptr<Placement>>& placements() const { return placements_; }
   const std::map<Key, Ptr<Binding>>& bindings() const { return bindings_; }
   const std::map<Key, Ptr<ClusterSet>>& cluster_sets() const { return sets_; }
+
+  const std::map<Key, Ptr<ConfigMap>>& config_maps() const { return config_maps_; }
 
   // The sets that exist and have a binding in the namespace, by name.
   std::vector<Ptr<ClusterSet>> sets_bound_to(const std::string& ns) const;

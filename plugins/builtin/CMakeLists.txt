@@ -1,1 +1,2 @@
-berth_library(berth_plugins FOLDERS predicate spread PUBLIC berth_framework PRIVATE berth_cel)
+berth_library(berth_plugins FOLDERS affinity capacity predicate spread
+  PUBLIC berth_framework PRIVATE berth_cel PkgConfig::re2)

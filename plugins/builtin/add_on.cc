@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "plugins/builtin/descriptors.h"
+#include "plugins/framework/configuration.h"
 
 namespace berth {
 namespace {
@@ -55,6 +56,10 @@ Descriptor descriptors::add_on() {
       .points = kScorePoint,
       .enabled = true,
       .config_schema = "{resourceName: {type: string}, scoreName: {type: string}}",
+      .validate = [](const Review& review) -> Result<> {
+        if (review.profile.find(kAddOnPlugin)->weight == 0 || review.config.size() == 2) return {};
+        return invalid("with a weight, it needs config.resourceName and config.scoreName");
+      },
       .build = [](const Setup& setup) { return std::make_unique<AddOn>(setup.config); }};
 }
 

@@ -4,14 +4,26 @@
 
 // Every built-in plugin, in the order in which they run. Each has a file that defines its function.
 #define BERTH_BUILTIN_PLUGINS(PLUGIN) \
+  PLUGIN(priority_sort)               \
   PLUGIN(predicate)                   \
   PLUGIN(taint_toleration)            \
+  PLUGIN(cluster_name)                \
+  PLUGIN(placement_affinity)          \
+  PLUGIN(resource_fit)                \
+  PLUGIN(preemption)                  \
   PLUGIN(balance)                     \
   PLUGIN(steady)                      \
   PLUGIN(allocatable_cpu)             \
   PLUGIN(allocatable_memory)          \
   PLUGIN(add_on)                      \
-  PLUGIN(spread)
+  PLUGIN(least_allocated)             \
+  PLUGIN(most_allocated)              \
+  PLUGIN(cluster_affinity)            \
+  PLUGIN(stable_random)               \
+  PLUGIN(spread)                      \
+  PLUGIN(id_range)                    \
+  PLUGIN(id_regex)                    \
+  PLUGIN(gang)
 
 namespace berth::descriptors {
 

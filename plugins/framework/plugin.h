@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "model/fleet/fleet.h"
 #include "plugins/framework/background.h"
+#include "plugins/framework/points.h"
 #include "plugins/framework/status.h"
 
 // A plugin is built once for each version of a placement, and called with a set of clusters at a
@@ -27,9 +29,18 @@ struct Handle {
   const Cluster& cluster(ClusterId id) const { return *fleet.clusters().get(id); }
 };
 
+// What might let a placement have a cluster that it cannot have now.
+struct Awaited {
+  std::vector<Input> topics;  // See books.h.
+  WallTime time = kNever;
+};
+
 class Plugin {
  public:
   virtual ~Plugin() = default;
+
+  // False if this one instance has nothing to do at a point that its class serves.
+  virtual bool serves(Point /*point*/) const { return true; }
 
   // Adds the facts about a cluster that the plugin reads. No other change wakes the placement.
   virtual void add_inputs(std::vector<Input>& /*inputs*/) const {}
@@ -37,6 +48,8 @@ class Plugin {
   virtual WallTime requeue_at(const Handle& /*handle*/, const ClusterBits& /*feasible*/) const {
     return kNever;
   }
+  // Asked under a configured profile, unless the placement has all that it wants and will keep it.
+  virtual void await(const Handle& /*handle*/, Awaited& /*awaited*/) const {}
 };
 
 // So many clusters were turned away for one reason. The phrase follows the number: "have the
@@ -50,6 +63,16 @@ struct Tally {
 
 class Filter : public virtual Plugin {
  public:
+  // Filters run in this order.
+  enum class Scope {
+    kAlways,    // It removes held clusters too.
+    kNewPicks,  // It is not shown held clusters.
+    kRoom,      // The same, and preemption may make up for what it finds.
+  };
+
+  virtual Scope scope() const { return Scope::kAlways; }
+  // Skip lets every cluster pass. Unschedulable and Unresolvable let only the held ones pass.
+  virtual Status pre_filter(const Handle& /*handle*/) { return {}; }
   // Removes the clusters that do not fit.
   virtual Status filter(const Handle& handle, ClusterBits& clusters) = 0;
 
@@ -81,21 +104,30 @@ class Prioritizer : public virtual Plugin {
   };
 
   virtual Role role() const { return Role::kOwnMerit; }
-  // `scores` comes in zeroed, one for each cluster. The framework clamps it to +-kMaxScore.
+  // Skip leaves the prioritizer out.
+  virtual Status pre_score(const Handle& /*handle*/) { return {}; }
+  // `scores` comes in zeroed, one for each cluster.
   virtual Status score(const Handle& handle, std::span<const ClusterId> clusters,
                        std::span<int32_t> scores) = 0;
+  // Rescales what score() gave. The framework then clamps it to +-kMaxScore.
+  virtual void normalize(std::span<int32_t> /*scores*/) const {}
+  // If given, it orders clusters with equal totals in place of their names. By cluster number.
+  virtual std::function<uint32_t(ClusterId)> tie_breaker(const Handle& /*handle*/) const {
+    return {};
+  }
 };
 
 // Where a cluster stands: last resorts last, then by total, then by name.
 struct Rank {
   bool last_resort = false;
   int64_t total = 0;
-  uint32_t name_rank = 0;
+  uint64_t name_rank = 0;  // Or a tie-breaker's, followed by it.
   ClusterId cluster = 0;
 
   bool beats(const Rank& other) const {
     if (last_resort != other.last_resort) return other.last_resort;
-    return total != other.total ? total > other.total : name_rank < other.name_rank;
+    if (total != other.total) return total > other.total;
+    return name_rank < other.name_rank;
   }
 };
 
@@ -110,6 +142,10 @@ class Picker : public virtual Plugin {
 
   virtual Picked pick(const Handle& handle, std::span<const ClusterId> kept,
                       std::span<const Rank> candidates, size_t vacancies, int weight) = 0;
+  // Those of all the `eligible` clusters that its rules allow beside the held ones.
+  virtual ClusterBits allowed(const Handle& /*handle*/, const ClusterBits& eligible) const {
+    return eligible;
+  }
 };
 
 }  // namespace berth

@@ -6,15 +6,6 @@
 
 namespace berth {
 
-std::vector<std::string_view> point_names(unsigned points) {
-  constexpr std::string_view kNames[] = {"Filter", "Score", "Select"};
-  std::vector<std::string_view> names;
-  for (size_t bit = 0; bit < std::size(kNames); ++bit) {
-    if ((points >> bit & 1U) != 0) names.push_back(kNames[bit]);
-  }
-  return names;
-}
-
 Result<Registry> Registry::of(std::vector<Descriptor> descriptors) {
   Registry registry;
   for (Descriptor& descriptor : descriptors) {

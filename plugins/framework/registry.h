@@ -37,25 +37,24 @@ class SharedStates {
   std::map<std::type_index, std::unique_ptr<SharedState>> states_;
 };
 
-// What a factory builds a plugin from. A plugin copies what it needs of the placement and config.
+struct Books;
+struct Review;
+struct Terms;
+
+// What a factory builds a plugin from. A plugin copies what it needs of the placement. The rest
+// outlives it.
 struct Setup {
   const Placement& placement;
-  Json config;  // Defaulted and valid.
+  Json config;       // Defaulted and valid.
+  Json annotations;  // Those that descriptors declare, checked, and without their prefix.
+  const Terms& terms;
+  const Books& books;
   SharedStates& shared;
 };
 
 // An error is a misconfiguration of the placement; null means that it gives the plugin nothing to
 // do.
 using Built = Result<std::unique_ptr<Plugin>>;
-
-// The extension points, as bits.
-enum Point : unsigned {
-  kFilterPoint = 1U << 0,
-  kScorePoint = 1U << 1,
-  kSelectPoint = 1U << 2,
-};
-
-std::vector<std::string_view> point_names(unsigned points);
 
 struct Descriptor {
   std::string_view name;
@@ -65,8 +64,11 @@ struct Descriptor {
   int weight = 0;  // In Additive mode. A prioritizer with weight 0 runs only where it is named.
   // The config's fields, as the `properties` of an OpenAPI schema in YAML, with their defaults.
   std::string_view config_schema = "{}";
-  // Checks what the schema cannot.
-  std::function<Result<>(Json config)> validate;
+  // The same for the annotations that it reads. Plugins may share one, each with some of its
+  // fields.
+  std::string_view annotation_schema = "{}";
+  // Checks what the config's schema cannot.
+  std::function<Result<>(const Review&)> validate;
   std::function<Built(const Setup&)> build;
 };
 
@@ -87,5 +89,7 @@ class Registry {
 
 // The one prioritizer that a placement names by its arguments, which arrive as its config.
 inline constexpr std::string_view kAddOnPlugin = "AddOn";
+// Built once for each entry of a profile's `extenders`, which arrives as its config.
+inline constexpr std::string_view kExtenderPlugin = "Extender";
 
 }  // namespace berth

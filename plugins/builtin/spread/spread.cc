@@ -1,14 +1,15 @@
 #include "base/text.h"
 #include "plugins/builtin/descriptors.h"
-#include "plugins/builtin/spread/topology.h"
+#include "plugins/builtin/spread/skew.h"
+#include "plugins/framework/terms.h"
 
 namespace berth {
 namespace {
 
 class Spread final : public Picker {
  public:
-  explicit Spread(std::vector<SpreadConstraint> constraints)
-      : constraints_(std::move(constraints)) {}
+  Spread(std::vector<SpreadConstraint> constraints, bool sticky)
+      : constraints_(std::move(constraints)), sticky_(sticky) {}
 
   void add_inputs(std::vector<Input>& inputs) const override {
     for (const SpreadConstraint& constraint : constraints_) {
@@ -37,16 +38,23 @@ class Spread final : public Picker {
       picked.clusters.push_back(*next);
     }
     if (const SpreadConstraint* broken = topology.broken()) {
-      picked.violation = fmt::format(
-          "The clusters that are kept break the spread over {} (maxSkew {}). An edit of the spec "
-          "spreads afresh.",
-          quote(broken->key), broken->max_skew);
+      picked.violation =
+          fmt::format("The clusters that are kept break the spread over {} (maxSkew {}). {}",
+                      quote(broken->key), broken->max_skew,
+                      sticky_ ? "RestoreSpread moves them, if the profile has it."
+                              : "An edit of the spec spreads afresh.");
     }
     return picked;
   }
 
+  ClusterBits allowed(const Handle& handle, const ClusterBits& eligible) const override {
+    if (std::ranges::none_of(constraints_, &SpreadConstraint::hard)) return eligible;
+    return Skew(handle.fleet, constraints_, handle.held).allowed(eligible | handle.held) & eligible;
+  }
+
  private:
   std::vector<SpreadConstraint> constraints_;
+  bool sticky_;
 };
 
 }  // namespace
@@ -61,7 +69,7 @@ Descriptor descriptors::spread() {
             std::vector<SpreadConstraint> constraints =
                 parse_spread_constraints(setup.placement.spec());
             if (constraints.empty()) return nullptr;
-            return std::make_unique<Spread>(std::move(constraints));
+            return std::make_unique<Spread>(std::move(constraints), setup.terms.profile->sticky);
           }};
 }
 

@@ -1,0 +1,1 @@
+berth_library(berth_mover PUBLIC berth_scheduler)
