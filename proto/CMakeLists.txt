@@ -13,3 +13,4 @@ function(berth_proto name file)
 endfunction()
 
 berth_proto(berth_debug_proto berth/debug/v1/debug.proto)
+berth_proto(berth_health_proto grpc/health/v1/health.proto)

@@ -33,6 +33,7 @@ class DebugServer {
     std::function<Snapshot()> snapshot;
     bool writes = true;  // False if this process never writes decisions, and so knows no causes.
     Duration deadline = std::chrono::seconds{30};  // For each request but a watch.
+    size_t most_moves_behind = 250'000;            // Past it, a watcher is cut off.
   };
 
   // `access` and `registry` must outlive the server.

@@ -1,0 +1,158 @@
+#include "controller/inspect/forecast.h"
+
+#include "controller/hub/rehearsal.h"
+#include "controller/inspect/comparison.h"
+#include "controller/inspect/sight.h"
+
+namespace berth {
+namespace {
+
+// A rehearsal cannot be stopped, and CEL can make one as slow as its author likes. So where there
+// is a deadline, the same expressions are first run from cold, where they can be.
+Result<> check_pace(const HubView& hub, std::span<const Object> applied, const Inquiry& inquiry) {
+  if (!inquiry.out_of_time) return {};
+  std::vector<Ptr<Placement>> with_cel;
+  std::vector<Object> what_cel_reads;
+  for (const std::span<const Object> objects : {std::span(hub.objects()), applied}) {
+    for (const Object& object : objects) {
+      if (kind_of(object) < Kind::kPlacement) what_cel_reads.push_back(object);
+      const auto* placement = std::get_if<Ptr<Placement>>(&object);
+      if (placement != nullptr && !(*placement)->left_alone() &&
+          std::ranges::any_of((*placement)->spec()["predicates"].items(), [](Json predicate) {
+            return predicate["requiredClusterSelector"]["celSelector"]["celExpressions"].size() > 0;
+          })) {
+        with_cel.push_back(*placement);
+      }
+    }
+  }
+  HubView cold(hub.registry(), hub.options(), std::move(what_cel_reads));
+  for (const Ptr<Placement>& placement : with_cel) {
+    if (const Result<Plan> plan = cold.schedule(placement, inquiry, false); !plan)
+      return error_of(plan);
+  }
+  return {};
+}
+
+// The clusters that gain a taint whose clock is running, as they would be if it had long stood.
+Result<std::vector<Object>> with_new_taints_aged(const Edits& edits, const Fleet& before) {
+  std::vector<Object> aged;
+  for (const auto& [id, object] : edits.objects) {
+    if (id.kind != Kind::kCluster || !object) continue;
+    const auto& cluster = std::get<Ptr<Cluster>>(*object);
+    const std::optional<Object> old = before.find(id);
+    std::vector<Taint> taints = cluster->taints;
+    for (Taint& taint : taints) {
+      if (!old || std::ranges::count(std::get<Ptr<Cluster>>(*old)->taints, taint) == 0)
+        taint.added = kZeroTime;
+    }
+    if (taints == cluster->taints) continue;
+    Result<Object> older = with_taints(cluster, taints);
+    if (!older) return error_of(older);
+    aged.push_back(*std::move(older));
+  }
+  return aged;
+}
+
+// For a cluster that leaves only once its taints have aged. `cluster` has their true times.
+std::string why_delayed(const Placement& placement, const Cluster& cluster, WallTime now) {
+  const auto tolerations =
+      parse_tolerations(placement.spec()["tolerations"]).value_or(std::vector<Toleration>());
+  std::string cause;
+  WallTime first = kNever;
+  for (const Taint& taint : cluster.taints) {
+    if (taint.type.effect != TaintEffect::kNoSelect) continue;
+    const WallTime end =
+        add_seconds(taint.added, tolerated_seconds(tolerations, taint.type).value_or(0));
+    if (end >= first) continue;
+    first = end;
+    const std::string wait = format_duration(end - std::chrono::floor<std::chrono::seconds>(now));
+    cause = fmt::format("taint {}:NoSelect, {}", taint.type.text(),
+                        end > now ? "once its toleration runs out in " + wait
+                                  : "once it no longer looks like an outage of the hub");
+  }
+  return cause;
+}
+
+void reword_delayed(std::vector<DecisionChange>& changes, const Edits& edits,
+                    const Rehearsal& rehearsal) {
+  for (DecisionChange& change : changes) {
+    const Placement& placement = *rehearsal.fleet().placements().at(change.placement);
+    for (DecisionChange::Entry& entry : change.removed) {
+      const auto* edited = find_value(edits.objects, ObjectId{Kind::kCluster, {"", entry.cluster}});
+      if (edited == nullptr || !*edited || !entry.cause.starts_with("taint ")) continue;
+      entry.cause = why_delayed(placement, *std::get<Ptr<Cluster>>(**edited), rehearsal.now());
+    }
+  }
+}
+
+void keep_for_tenant(api::Forecast& forecast, const std::vector<Key>& own, const Fleet& fleet,
+                     const Inquiry& inquiry) {
+  const absl::flat_hash_set<Key> tried(own.begin(), own.end());
+  auto& placements = *forecast.mutable_placements();
+  const auto others = std::ranges::remove_if(placements, [&](const auto& placement) {
+    return !tried.contains(Key{placement.namespace_(), placement.name()});
+  });
+  placements.erase(others.begin(), others.end());
+  for (api::Forecast::Placement& placement : placements) {
+    const Sight sight(fleet, placement.namespace_(), inquiry);
+    sight.censor(*placement.mutable_added());
+    sight.censor(*placement.mutable_removed());
+  }
+  forecast.clear_unsettled();
+}
+
+api::Forecast counted(api::Forecast forecast) {
+  for (const api::Forecast::Placement& placement : forecast.placements()) {
+    forecast.set_additions(forecast.additions() + placement.added_size());
+    forecast.set_removals(forecast.removals() + placement.removed_size());
+  }
+  return forecast;
+}
+
+}  // namespace
+
+Result<api::Forecast> simulate(HubView& hub, const Trial& trial, const Inquiry& inquiry) {
+  const std::optional<std::vector<Key>> own = trial.only_placements();
+  if (!inquiry.fleet_wide && !own)
+    return failure(Error::Kind::kForbidden, "without fleet-wide rights, try only placements");
+  const Result<Inquiry> timed = inquiry.at(trial.request.now());
+  if (!timed) return error_of(timed);
+  if (const Result<> pace = check_pace(hub, trial.applied, *timed); !pace) return error_of(pace);
+
+  Rehearsal rehearsal(hub.registry(), hub.options(), hub.objects(), timed->now);
+  const Result<Edits> edits = work_out_edits(trial, rehearsal.fleet(), timed->now);
+  if (!edits) return error_of(edits);
+  const Result<std::vector<Object>> aged = with_new_taints_aged(*edits, rehearsal.fleet());
+  if (!aged) return error_of(aged);
+  absl::flat_hash_set<Key> unsettled;
+  for (const DecisionChange& change : rehearsal.settle()) unsettled.insert(change.placement);
+
+  Comparison comparison(rehearsal.fleet());
+  for (const auto& [id, object] : edits->objects)
+    object ? rehearsal.apply(*object) : rehearsal.remove(id);
+  comparison.note(rehearsal.settle(), false);
+  for (const Object& cluster : *aged) rehearsal.apply(cluster);
+  std::vector<DecisionChange> delayed = rehearsal.settle();
+  reword_delayed(delayed, *edits, rehearsal);
+  comparison.note(std::move(delayed), true);
+
+  api::Forecast forecast = comparison.with(rehearsal.fleet());
+  for (const std::string& note : edits->notes) forecast.add_edits(note);
+  forecast.set_unsettled(static_cast<int32_t>(unsettled.size()));
+  if (!inquiry.fleet_wide) keep_for_tenant(forecast, *own, rehearsal.fleet(), inquiry);
+  return counted(std::move(forecast));
+}
+
+Result<api::Forecast> diff(HubView& hub, const api::DiffRequest& request, const Inquiry& inquiry) {
+  if (!inquiry.fleet_wide) return failure(Error::Kind::kForbidden, "diff needs fleet-wide rights");
+  const Result<Inquiry> timed = inquiry.at(request.now());
+  if (!timed) return error_of(timed);
+  if (const Result<> pace = check_pace(hub, {}, *timed); !pace) return error_of(pace);
+
+  Rehearsal rehearsal(hub.registry(), hub.options(), hub.objects(), timed->now);
+  Comparison comparison(rehearsal.fleet());
+  comparison.note(rehearsal.settle(), false);
+  return counted(comparison.with(rehearsal.fleet()));
+}
+
+}  // namespace berth
