@@ -15,9 +15,8 @@ bool is_any_of(std::string_view text, std::initializer_list<std::string_view> wo
 }
 
 bool parses_whole(std::string_view text, auto& number, auto... base) {
-  const char* const end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, number, base...);
-  return result.ec == std::errc() && result.ptr == end;
+  const auto result = std::from_chars(text.begin(), text.end(), number, base...);
+  return result.ec == std::errc() && result.ptr == text.end();
 }
 
 bool write_number(std::string_view text, JsonBuilder& out) {

@@ -81,7 +81,8 @@ void ClusterIndex::index_taints(ClusterId id, const Cluster& cluster, bool prese
   }
   if (!unreachable) return;
   size_t& count = unreachable_since_[*unreachable];
-  if ((present ? ++count : --count) == 0) unreachable_since_.erase(*unreachable);
+  count = present ? count + 1 : count - 1;
+  if (count == 0) unreachable_since_.erase(*unreachable);
 }
 
 void ClusterIndex::KeyValueIndex::set(ClusterId id, std::string_view key, std::string_view value,

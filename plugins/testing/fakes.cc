@@ -55,7 +55,7 @@ class ContraryPicker final : public Picker {
 };
 
 template <typename Fake>
-Descriptor fake(std::string_view name, unsigned points, int weight, auto... arguments) {
+Descriptor fake(std::string_view name, unsigned points, int weight, const auto&... arguments) {
   return {.name = name,
           .description = "A fake.",
           .points = points,
