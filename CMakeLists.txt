@@ -7,6 +7,9 @@ option(BERTH_BENCHMARKS "Build the benchmarks" ON)
 option(BERTH_WERROR "Treat compiler warnings as errors" OFF)
 set(BERTH_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
+include(GNUInstallDirs)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME programs)
+
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
@@ -20,6 +23,9 @@ add_subdirectory(model)
 add_subdirectory(plugins)
 add_subdirectory(controller)
 add_subdirectory(client)
+
+include(cmake/Install.cmake)
+include(cmake/Package.cmake)
 
 if(BERTH_TESTS)
   enable_testing()

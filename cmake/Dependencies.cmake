@@ -1,3 +1,8 @@
+# Also installed, and read by find_package(Berth).
+if(TARGET berth_grpc)
+  return()
+endif()
+
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(absl REQUIRED)
@@ -16,10 +21,10 @@ pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 # they would add over 10 ms to each start of berthctl. OpenSSL stays shared, for its updates.
 find_program(PROTOC protoc REQUIRED)
 find_program(GRPC_CPP_PLUGIN grpc_cpp_plugin REQUIRED)
-add_library(berth_grpc INTERFACE)
-foreach(name grpc++ grpc gpr address_sorting upb cares protobuf z)
-  find_library(ARCHIVE_${name} lib${name}.a REQUIRED)
-  target_link_libraries(berth_grpc INTERFACE "${ARCHIVE_${name}}")
+add_library(berth_grpc INTERFACE IMPORTED)
+foreach(archive grpc++ grpc gpr address_sorting upb cares protobuf z)
+  find_library(ARCHIVE_${archive} lib${archive}.a REQUIRED)
+  target_link_libraries(berth_grpc INTERFACE "${ARCHIVE_${archive}}")
 endforeach()
 target_link_libraries(berth_grpc INTERFACE
   absl::cord absl::flat_hash_map absl::random_random absl::statusor absl::str_format

@@ -16,6 +16,7 @@ function(berth_library name)
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
   target_compile_options(${name} PRIVATE ${BERTH_COMPILE_OPTIONS})
+  target_compile_features(${name} PUBLIC cxx_std_20)
   target_link_libraries(${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
 endfunction()
 
@@ -43,12 +44,23 @@ function(berth_test name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 endfunction()
 
-# berth_suite(NAME libraries...): the same, run by CTest as one test, so that its tests can share
-# an API server. CTest lists it as skipped if some were skipped and none failed.
+# berth_suite(NAME libraries... [SHARDS count]): the same, run by CTest as one test a shard, so that
+# a shard's tests can share an API server. CTest lists one as skipped if some of its tests were
+# skipped and none failed.
 function(berth_suite name)
-  berth_test_program(${name} ${ARGN} berth_test_support)
-  add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 900 SKIP_REGULAR_EXPRESSION "SKIPPED . [^ ]*$")
+  cmake_parse_arguments(ARG "" SHARDS "" ${ARGN})
+  berth_test_program(${name} ${ARG_UNPARSED_ARGUMENTS} berth_test_support)
+  if(NOT ARG_SHARDS)
+    set(ARG_SHARDS 1)
+  endif()
+  foreach(number RANGE 1 ${ARG_SHARDS})
+    math(EXPR index "${number} - 1")
+    add_test(NAME ${name}.${number} COMMAND ${name})
+    # The cost has CTest start these first.
+    set_tests_properties(${name}.${number} PROPERTIES TIMEOUT 900 COST 100
+      ENVIRONMENT "GTEST_TOTAL_SHARDS=${ARG_SHARDS};GTEST_SHARD_INDEX=${index}"
+      SKIP_REGULAR_EXPRESSION "SKIPPED . [^ ]*$")
+  endforeach()
 endfunction()
 
 # Adds every subfolder of the calling folder that has a CMakeLists.txt.

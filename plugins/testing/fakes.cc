@@ -55,13 +55,15 @@ class ContraryPicker final : public Picker {
 };
 
 template <typename Fake>
-Descriptor fake(std::string_view name, unsigned points, int weight, const auto&... arguments) {
+Descriptor fake(std::string_view name, unsigned points, int weight, auto... arguments) {
   return {.name = name,
           .description = "A fake.",
           .points = points,
           .enabled = true,
           .weight = weight,
-          .build = [arguments...](const Setup&) { return std::make_unique<Fake>(arguments...); }};
+          .build = [... arguments = std::move(arguments)](const Setup&) {
+            return std::make_unique<Fake>(arguments...);
+          }};
 }
 
 }  // namespace

@@ -1,15 +1,14 @@
-# Each NAME_fuzzer.cc here becomes a libFuzzer program. Configure with clang and
-#   -DBERTH_FUZZ=ON -DBERTH_SANITIZE=address,undefined,fuzzer-no-link
-# so that the libraries under test are instrumented too.
+# Each NAME_fuzzer.cc here becomes a libFuzzer program, which scripts/fuzz builds and runs. In other
+# builds it is only compiled, so that it is linted and cannot fall behind.
 option(BERTH_FUZZ "Build the fuzzers" OFF)
-if(NOT BERTH_FUZZ)
+if(BERTH_FUZZ)
+  if(NOT BERTH_SANITIZE MATCHES "fuzzer-no-link")
+    message(FATAL_ERROR "BERTH_FUZZ needs -DBERTH_SANITIZE=address,undefined,fuzzer-no-link")
+  endif()
+  target_compile_definitions(berth_cel PUBLIC FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
+elseif(BERTH_SANITIZE)
   return()
 endif()
-if(NOT BERTH_SANITIZE MATCHES "fuzzer-no-link")
-  message(FATAL_ERROR "BERTH_FUZZ needs -DBERTH_SANITIZE=address,undefined,fuzzer-no-link")
-endif()
-
-target_compile_definitions(berth_cel PUBLIC FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
 
 # A fuzzer names what it links on its first line:  // Links: berth_base berth_cel
 file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzzer.cc)
@@ -17,6 +16,12 @@ foreach(source IN LISTS fuzzers)
   cmake_path(GET source STEM name)
   file(STRINGS "${source}" links REGEX "^// Links: " LIMIT_COUNT 1)
   string(REGEX MATCHALL "berth_[a-z_]+" libraries "${links}")
-  berth_program(${name} SOURCES "${source}" LIBRARIES ${libraries})
-  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  if(BERTH_FUZZ)
+    berth_program(${name} SOURCES "${source}" LIBRARIES ${libraries})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT "${source}")
+    target_compile_options(${name} PRIVATE ${BERTH_COMPILE_OPTIONS} -O0)
+    target_link_libraries(${name} PRIVATE ${libraries})
+  endif()
 endforeach()
