@@ -29,7 +29,8 @@ class RenewingCredentials final : public grpc::ServerCredentials {
       void* certificate, grpc_ssl_server_certificate_config** config) {
     const net::KeyPair pair = static_cast<net::ServingCertificate*>(certificate)->key_pair();
     const grpc_ssl_pem_key_cert_pair pem{pair.key.c_str(), pair.certificate.c_str()};
-    *config = grpc_ssl_server_certificate_config_create(nullptr, &pem, 1);
+    // gRPC insists on an authority for clients, though it verifies none of them.
+    *config = grpc_ssl_server_certificate_config_create(pair.certificate.c_str(), &pem, 1);
     return GRPC_SSL_CERTIFICATE_CONFIG_RELOAD_NEW;
   }
 

@@ -137,7 +137,10 @@ class DebugService final : public api::Debug::Service {
 
 void set_up_grpc() {
   // A failed handshake is the caller's business, and must not let strangers fill the log.
-  gpr_set_log_function([](gpr_log_func_args*) {});
+  gpr_set_log_function([](gpr_log_func_args* line) {
+    if (std::string_view(line->message).starts_with("assertion failed"))
+      fmt::print(stderr, "gRPC: {}:{}: {}\n", line->file, line->line, line->message);
+  });
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   // Links the description of the health service, for reflection to find.
