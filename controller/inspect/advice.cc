@@ -15,9 +15,8 @@ std::string names_of(std::span<const Ptr<ClusterSet>> sets) {
   return shorten(fmt::to_string(fmt::join(names, ", ")), 200);
 }
 
-std::string end_the_hold(const Plan& plan) {
-  return fmt::format("It gains no cluster until this is put right: {}.", plan.problem.text());
-}
+constexpr const char* kEndTheHold =
+    "It keeps its clusters, and gains none, until the fault is put right.";
 
 std::string close_the_gap(const Plan& plan, const Handle& handle, const Rank& out, const Rank& in) {
   const std::string& name = handle.fleet.ids().name(out.cluster);
@@ -66,7 +65,7 @@ Advice advise(const Plan& plan, const Handle& handle, const std::optional<Cut>& 
   if (handle.placement.left_alone())
     advice.emplace_back("Berth leaves this placement alone. This is what it would otherwise do.");
   if (plan.holds()) {
-    advice.push_back(end_the_hold(plan));
+    advice.emplace_back(kEndTheHold);
   } else if (reach.bound.empty()) {
     advice.push_back(fmt::format(
         "Create a ManagedClusterSetBinding in the namespace {}, named after a ManagedClusterSet.",
@@ -91,7 +90,7 @@ Advice advise(const Plan& plan, const Handle& handle, const std::optional<Cut>& 
 Advice advise_on_cluster(const Plan& plan, const Handle& handle, const std::optional<Cut>& cut,
                          ClusterId id) {
   if (!handle.fleet.clusters().live().contains(id)) return {};
-  if (plan.holds()) return {end_the_hold(plan)};
+  if (plan.holds()) return {kEndTheHold};
   if (plan.selected.contains(id)) {
     if (!cut || plan.withheld.contains(id)) return {};
     return {close_the_gap(plan, handle, cut->first_out, rank_in(plan, handle.fleet, id))};
@@ -106,7 +105,7 @@ Advice advise_on_cluster(const Plan& plan, const Handle& handle, const std::opti
   // The funnel stops at the first obstacle, but all must be cleared.
   for (const Stage<Filter>& stage : plan.pipeline->filters) {
     if (ClusterBits one{id}; stage.plugin->filter(handle, one).ok() && one.empty()) {
-      advice.push_back(fmt::format("It must {}pass {}: {}.", advice.empty() ? "" : "also ",
+      advice.push_back(fmt::format("It must {}pass {} ({}).", advice.empty() ? "" : "also ",
                                    stage.name, stage.plugin->why_not(handle, id)));
     }
   }

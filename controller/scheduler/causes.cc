@@ -49,7 +49,7 @@ std::string why_left_out(const Fleet& fleet, const Placement& placement, const P
 
 std::string why_added(const Plan& plan, ClusterId id) {
   if (!plan.pipeline->count) return "it fits";
-  if (!plan.ranking.complete) return "it fits, and no more do than are wanted";
+  if (!plan.ranking.complete) return "it fits, and there is room for all that do";
   return fmt::format("among the best {}, with a total of {}", *plan.pipeline->count,
                      plan.ranking.totals[plan.ranking.position(id)]);
 }

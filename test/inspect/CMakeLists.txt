@@ -1,0 +1,1 @@
+berth_test(inspect_test berth_inspect berth_testing)

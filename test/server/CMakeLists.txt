@@ -1,0 +1,1 @@
+berth_suite(server_test berth_server berth_inspect berth_testing)
