@@ -72,6 +72,7 @@ Result<> add_loss(const std::string& selector, api::SimulateRequest& request) {
 Result<> add_manifests(std::span<const std::string> paths, api::SimulateRequest& request) {
   const Result<std::vector<Object>> objects = read_manifests(paths, request.namespace_());
   if (!objects) return error_of(objects);
+  if (objects->empty() && !paths.empty()) notify("--apply holds no object that Berth reads");
   JsonBuilder list;
   list.object([&] {
     list.field("kind", "List");

@@ -1,6 +1,7 @@
 #include "client/sources/local_source.h"
 
 #include "client/output/progress.h"
+#include "client/sources/heap.h"
 #include "controller/inspect/explain.h"
 #include "controller/inspect/forecast.h"
 #include "controller/inspect/lint.h"
@@ -9,6 +10,7 @@
 namespace berth::client {
 
 Result<HubView*> LocalSource::view(const Needs& needs) {
+  prepare_heap_for_a_hub();
   Result<std::vector<Object>> objects = load(needs);
   if (!objects) return error_of(objects);
   return &view_.emplace(registry_, SchedulerOptions(), *std::move(objects));
