@@ -95,7 +95,7 @@ void Waker::on_cluster_facts(ClusterId id, std::span<const Input> inputs, WallTi
     if (fleet.decisions().holding(key).concerns(id)) {
       woken.emplace_back(&key, Lane::kFailover);
     } else if (reader->memo &&
-               reader->memo->may_be_outdated_by(id, fleet, *reader->placement, now, turn)) {
+               reader->memo->may_be_outdated_by(id, inputs, fleet, *reader->placement, now, turn)) {
       woken.emplace_back(&key, Lane::kDecide);
     }
   }

@@ -14,6 +14,17 @@ Memo::Memo(const Plan& plan)
   if (plan.selected != plan.held && pipeline_->has_prioritizer(Prioritizer::Role::kRetains))
     floor_.reset();
   if (!floor_) feasible_ = plan.funnel.feasible();
+  first_filter_inputs_.push_back(identity_input());
+  reach_.add_inputs(first_filter_inputs_);
+  if (!pipeline_->filters.empty()) pipeline_->filters[0].plugin->add_inputs(first_filter_inputs_);
+}
+
+bool Memo::feeds_first_filter(std::span<const Input> changed) const {
+  return std::ranges::any_of(first_filter_inputs_, [&](const Input& read) {
+    return std::ranges::any_of(changed, [&](const Input& input) {
+      return input.starts_with(read) || read.starts_with(input);
+    });
+  });
 }
 
 std::vector<Input> Memo::inputs() const {
@@ -27,13 +38,19 @@ std::vector<Input> Memo::inputs() const {
   return inputs;
 }
 
-bool Memo::may_be_outdated_by(ClusterId id, const Fleet& fleet, const Placement& placement,
-                              WallTime now, Turn& turn) const {
+bool Memo::may_be_outdated_by(ClusterId id, std::span<const Input> changed, const Fleet& fleet,
+                              const Placement& placement, WallTime now, Turn& turn) const {
   if (sensitive_ || feasible_.contains(id)) return true;
 
   const ClusterBits not_held;
   const Handle handle{fleet, placement, not_held, now, turn};
   ClusterBits one = members_of(fleet, reach_.eligible, {id});
+  // The first filter is the dearest. If nothing that it reads has changed, the second's "no" is
+  // enough: so it is for each cluster of a region that is lost.
+  if (!one.empty() && pipeline_->filters.size() > 1 && !feeds_first_filter(changed)) {
+    ClusterBits left = one;
+    if (pipeline_->filters[1].plugin->filter(handle, left).ok() && left.empty()) return false;
+  }
   for (const Stage<Filter>& stage : pipeline_->filters) {
     if (one.empty()) return false;
     if (!stage.plugin->filter(handle, one).ok()) return true;

@@ -16,12 +16,14 @@ class Memo {
 
   // Call it after some of inputs() have changed for a cluster that the plan neither selects nor
   // removes. If it says no, the plan stands.
-  bool may_be_outdated_by(ClusterId id, const Fleet& fleet, const Placement& placement,
-                          WallTime now, Turn& turn) const;
+  bool may_be_outdated_by(ClusterId id, std::span<const Input> changed, const Fleet& fleet,
+                          const Placement& placement, WallTime now, Turn& turn) const;
 
  private:
+  bool feeds_first_filter(std::span<const Input> changed) const;
   std::shared_ptr<const Pipeline> pipeline_;
   Reach reach_;
+  std::vector<Input> first_filter_inputs_;  // With those that decide which clusters it is given.
   // With a floor, only a cluster that reaches it matters. Without one, every feasible cluster does.
   std::optional<int64_t> floor_;
   ClusterBits feasible_;
