@@ -94,6 +94,11 @@ Metrics::Metrics() : families_(std::make_unique<Families>()) {
   families_->set_gauge("berth_build_info", "The version, as a label.", 1,
                        {{"version", std::string(version())}});
   set_leading(false);
+  // A series that first appears at 1 shows no increase, and so raises no alert.
+  for (const KindInfo& kind : kKinds) {
+    families_->watch_restarts.Add({{"kind", std::string(kind.name)}});
+    families_->watch_errors.Add({{"kind", std::string(kind.name)}});
+  }
 }
 
 Metrics::~Metrics() = default;
