@@ -4,7 +4,8 @@ namespace berth {
 
 Rehearsal::Rehearsal(const Registry& registry, SchedulerOptions options,
                      std::span<const Object> objects, WallTime now)
-    : reconciler_(registry, {.scheduler = options}), now_{now, SteadyTime{std::chrono::hours{1}}} {
+    : reconciler_(registry, {.scheduler = std::move(options)}),
+      now_{now, SteadyTime{std::chrono::hours{1}}} {
   for (const Object& object : objects) store_.restore(object);
   for (const KindInfo& kind : kKinds) {
     for (const HubEvent& event : store_.list(kind.kind)) reconciler_.on_event(event, now_);

@@ -3,6 +3,8 @@
 #include <csignal>
 #include <sstream>
 
+#include "base/files.h"
+
 namespace berth::test {
 
 size_t count_of(std::string_view text, std::string_view part) {
@@ -17,15 +19,10 @@ ControllerProcess::ControllerProcess(std::vector<std::string> arguments)
   process_ = spawn(command_);
 }
 
-ControllerProcess::~ControllerProcess() {
-  if (const int status = process_->wait(0s).value_or(0); status != 0 && !exit_expected_)
-    std::fputs(fmt::format("the controller ended with {}:\n{}", status, log()).c_str(), stderr);
-}
-
 int ControllerProcess::await_exit() {
   const std::optional<int> status = process_->wait(60s);
   if (!status) throw std::runtime_error("the controller did not end:\n" + log());
-  exit_expected_ = true;
+  ended_ = true;
   return *status;
 }
 
@@ -35,16 +32,16 @@ int ControllerProcess::terminate() {
 }
 
 void ControllerProcess::kill() {
-  const bool ended = exit_expected_;
+  if (ended_) return;
   process_->signal(SIGKILL);
-  if (await_exit() != 128 + SIGKILL && !ended)
+  if (await_exit() != 128 + SIGKILL)
     throw std::runtime_error("the controller had ended by itself:\n" + log());
 }
 
 void ControllerProcess::restart() {
   kill();
   process_ = spawn(command_);
-  exit_expected_ = false;
+  ended_ = false;
 }
 
 void ControllerProcess::await_log(std::string_view text, size_t times, Duration timeout) {
@@ -55,12 +52,25 @@ void ControllerProcess::await_log(std::string_view text, size_t times, Duration 
 
 kube::Reply ControllerProcess::get(const std::string& path, const std::string& token,
                                    const std::string& authority) const {
+  return call({.path = path}, token, authority);
+}
+
+kube::Reply ControllerProcess::call(kube::Request request, const std::string& token,
+                                    const std::string& authority) const {
   kube::Client client(must(kube::Endpoint::open(
       {.server = {.scheme = "https", .address = {.host = "127.0.0.1", .port = port_}},
        .authorities = {.data = authority},
        .skip_verification = authority.empty(),
        .token = {.data = token}})));
-  return client.call({.path = path, .max_retries = 0, .expects_text = true});
+  request.max_retries = 0;
+  request.expects_text = true;
+  return client.call(std::move(request));
+}
+
+size_t ControllerProcess::peak_memory() const {
+  constexpr std::string_view kField = "VmHWM:";
+  const std::string status = must(read_file(fmt::format("/proc/{}/status", id())));
+  return std::stoul(status.substr(status.find(kField) + kField.size())) << 10;
 }
 
 double ControllerProcess::metric(std::string_view prefix, const std::string& token) const {

@@ -23,10 +23,11 @@ LiveHub::LiveHub(ApiServer& server) : server_(server) {
   issue_token();
   kube::Client controller(
       must(kube::load_for_controller(kubeconfig()).and_then(kube::Endpoint::open)));
-  if (!wait_until([&] {
-        return controller.call({.path = kube::collection_path(resource_for(Kind::kPage))}).ok();
-      }))
-    throw std::runtime_error("the controller's rights did not come to hold");
+  const auto read = [&] {
+    return controller.call({.path = kube::collection_path(resource_for(Kind::kPage))});
+  };
+  if (!wait_until([&] { return read().ok(); }))
+    throw std::runtime_error("the controller's rights did not come to hold: " + read().message);
   consumer_.emplace(server_.endpoint("admin"));
   apply({testing::cluster_set("global"), testing::binding("global")});
 }
@@ -49,7 +50,9 @@ void LiveHub::empty() {
   remove_all({"coordination.k8s.io/v1", "leases"}, true);
 }
 
-void LiveHub::install_crds() { server_.install_crds(BERTH_SOURCE_DIR "/manifests/crds"); }
+void LiveHub::install_crds() {
+  server_.apply(must(read_file(BERTH_SOURCE_DIR "/manifests/crds/crds.yaml")));
+}
 
 void LiveHub::ensure_namespace(const std::string& name) {
   if (name.empty() || !namespaces_.insert(name).second) return;
