@@ -63,8 +63,8 @@ std::string Session::scope() const {
 
 Result<Key> Session::placement_key(const std::string& text) const {
   const size_t slash = text.find('/');
-  const Key key = slash == std::string::npos ? Key{default_namespace(), text}
-                                             : Key{text.substr(0, slash), text.substr(slash + 1)};
+  Key key = slash == std::string::npos ? Key{default_namespace(), text}
+                                       : Key{text.substr(0, slash), text.substr(slash + 1)};
   if (!is_dns_label(key.ns) || !is_dns_subdomain(key.name))
     return invalid("{} is not the name of a placement, such as app/web", quote(text));
   return key;

@@ -65,6 +65,7 @@ class PlacementLinter {
     if (reach.eligible.empty()) return report(kLintError, "no-binding", cause);
 
     std::vector<std::string_view> bound;
+    bound.reserve(reach.bound.size());
     for (const Ptr<ClusterSet>& set : reach.bound) bound.push_back(set->meta.key.name);
     for (const std::string& name : plan.pipeline->cluster_sets) {
       if (std::ranges::count(bound, name) > 0) continue;

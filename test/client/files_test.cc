@@ -144,9 +144,10 @@ TEST(Berthctl, ARunningBerthGivesTheSameAnswersAsItsFiles) {
   for (const std::string words :
        {"explain app/web", "explain app/web -c madrid", "get", "lint", "get app/monitoring",
         "plan --lose region=eu", "diff", "plugins"}) {
-    const net::Finished remote = berthctl(words + " -o json" + server);
+    const std::string as_json = words + " -o json";
+    const net::Finished remote = berthctl(as_json + server);
     EXPECT_THAT(remote.output, ::testing::StartsWith("{")) << remote.errors;
-    EXPECT_EQ(remote.output, berthctl(words + " -o json" + files).output) << words;
+    EXPECT_EQ(remote.output, berthctl(as_json + files).output) << words;
   }
 
   const auto watch = spawn(berthctl_command("watch app/web" + server));
