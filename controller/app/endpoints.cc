@@ -51,6 +51,11 @@ Result<std::unique_ptr<Endpoints>> Endpoints::start(const Flags& flags, Sources 
   return endpoints;
 }
 
+Endpoints::~Endpoints() {
+  const std::lock_guard lock(closing_mutex_);
+  closing_ = true;
+}
+
 void Endpoints::route(net::HttpRequest request, const net::HttpServer::Respond& respond) {
   // Standbys must pass these, so they say nothing of leadership or of the hub.
   const std::string_view path = request.path();
@@ -62,6 +67,8 @@ void Endpoints::route(net::HttpRequest request, const net::HttpServer::Respond& 
   }
   const auto shared = std::make_shared<net::HttpRequest>(std::move(request));
   access_->admit(*shared, [this, shared, respond](const Result<kube::User>& user) {
+    const std::lock_guard lock(closing_mutex_);
+    if (closing_) return;
     if (user) return serve(*user, std::move(*shared), respond);
     respond(refusal(user.error(), net::find_header(shared->headers, "Authorization").empty() &&
                                       shared->peer_certificates.empty()));

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
 
 #include "controller/app/flags.h"
 #include "controller/server/debug_server.h"
@@ -22,6 +23,8 @@ class Endpoints {
 
   static Result<std::unique_ptr<Endpoints>> start(const Flags& flags, Sources sources);
 
+  ~Endpoints();
+
   DebugServer& debug() { return *debug_; }
 
  private:
@@ -30,6 +33,9 @@ class Endpoints {
              const net::HttpServer::Respond& respond);
 
   Sources sources_;
+  // Access checks end on a thread of their own, which has to outlast the servers.
+  std::mutex closing_mutex_;
+  bool closing_ = false;
   std::unique_ptr<kube::Access> access_;
   std::unique_ptr<DebugServer> debug_;
   std::unique_ptr<net::HttpServer> http_;
