@@ -25,8 +25,8 @@ struct Inquiry {
 class HubView {
  public:
   // The registry must outlive it.
-  HubView(const Registry& registry, SchedulerOptions options, std::vector<Object> objects)
-      : registry_(registry), options_(std::move(options)), objects_(std::move(objects)) {}
+  HubView(const Registry& registry, const SchedulerOptions& options, std::vector<Object> objects)
+      : registry_(registry), options_(options), objects_(std::move(objects)) {}
 
   // Moves on to a later snapshot. Only objects at new addresses are indexed again.
   void update(const SchedulerOptions& options, std::vector<Object> objects);

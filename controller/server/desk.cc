@@ -62,7 +62,7 @@ Result<> Desk::catch_up() {
   Snapshot snapshot = options_.snapshot();
   if (!snapshot.current) return unavailable("Berth has yet to read the whole hub");
   if (!view_) {
-    view_.emplace(*options_.registry, std::move(snapshot.options), std::move(snapshot.objects));
+    view_.emplace(*options_.registry, snapshot.options, std::move(snapshot.objects));
   } else if (snapshot.version != version_ || snapshot.options != view_->options()) {
     view_->update(snapshot.options, std::move(snapshot.objects));
   }

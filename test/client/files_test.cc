@@ -134,8 +134,8 @@ TEST(Berthctl, ARunningBerthGivesTheSameAnswersAsItsFiles) {
   const std::string fleet = folder / "fleet";
   const std::string state = folder / "state";
   std::filesystem::copy(kExampleFleet, fleet);
-  ControllerProcess berth(
-      {BERTH_BIN_DIR "/berth", "controller", "--manifests", fleet, "--state-dir", state});
+  const std::string program = BERTH_BIN_DIR "/berth";
+  ControllerProcess berth({program, "controller", "--manifests", fleet, "--state-dir", state});
   const std::string server = fmt::format(" --server 127.0.0.1:{} --plaintext", berth.port() + 1);
   const std::string files = fmt::format(" -f {} -f {}", fleet, state);
   ASSERT_TRUE(

@@ -149,6 +149,22 @@ TEST_F(OnHub, RefusalsSayWhatIsMissing) {
               HasSubstr("ask Berth itself with --server"));
 }
 
+TEST_F(OnHub, GrpcKeepsToTheLeastVersionOfTls) {
+  for (const std::string least : {"VersionTLS12", "VersionTLS13"}) {
+    ControllerProcess& berth =
+        hub->start({.command = "debug", .flags = {"--tls-min-version=" + least}});
+    berth.await_log("started");
+    const auto connects = [&](const char* version) {
+      const std::string address = fmt::format("127.0.0.1:{}", berth.port() + 1);
+      const net::Finished done =
+          run({.arguments = {"openssl", "s_client", "-alpn", "h2", version, "-connect", address}});
+      return count_of(done.output, "BEGIN CERTIFICATE") > 0;
+    };
+    EXPECT_EQ(connects("-tls1_2"), least == "VersionTLS12");
+    EXPECT_TRUE(connects("-tls1_3"));
+  }
+}
+
 TEST_F(OnHub, TheTroubleshootingPageIsTrue) {
   start_with({kExampleFleet}, 2);
   hub->apply(must(parse_manifests(must(read_file(BERTH_SOURCE_DIR "/test/client/troubled.yaml")),
