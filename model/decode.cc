@@ -136,7 +136,10 @@ tl::expected<Object, FieldError> decode(Kind kind, Json document, Checking check
 
   meta.key.ns = info(kind).namespaced ? default_namespace : "";
   const JsonDocument moved = with_namespace(normal.view(), meta.key.ns);
-  return decode_normal(kind, std::move(meta), moved.root());
+  // Once more, to put the new key in order: it must equal an object that spells its namespace out.
+  normal.clear();
+  (void)schema_of(kind).conform(moved.root(), Checking::kTrusted, normal);
+  return decode_normal(kind, std::move(meta), normal.view());
 }
 
 tl::expected<Object, FieldError> patched(const Object& object, Json patch, Checking checking) {

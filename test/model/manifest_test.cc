@@ -46,6 +46,17 @@ TEST(Manifests, GiveAClusterTheFormThatCelSees) {
       R"("status":{"capacity":{"cpu":"8","memory":"1536Mi"},"conditions":null,"version":{}}})");
 }
 
+TEST(Manifests, ReadTheSameWithTheirNamespaceLeftOut) {
+  const auto with = [](const std::string& metadata) {
+    return read_as_json(
+        "{apiVersion: cluster.open-cluster-management.io/v1beta1, kind: Placement, spec: {}, "
+        "metadata: {name: web, uid: u" +
+        metadata + "}}");
+  };
+  EXPECT_THAT(with(""), HasSubstr(R"("name":"web","namespace":"app","uid":"u")"));
+  EXPECT_EQ(with(""), with(", namespace: app"));
+}
+
 TEST(Manifests, ReadTheSameHoweverTheyAreSaved) {
   const std::string clean =
       kPlacementHead + "spec:\n  numberOfClusters: 2\n  clusterSets: [a, a]\n";
