@@ -1,6 +1,13 @@
 # shellcheck shell=bash
 # What every script begins with: strict mode, the top of the checkout, and its tools on PATH.
 set -euo pipefail
+
+# Help is the comment at the top of the running script.
+if [[ ${1:-} == -h || ${1:-} == --help ]]; then
+  sed -n '2,/^# shellcheck/{/^# shellcheck/d;s/^# \?//p}' "$0"
+  exit
+fi
+
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 export PATH="${KUBEBUILDER_ASSETS:+$KUBEBUILDER_ASSETS:}$PATH:$PWD/.tools/bin"
 
@@ -13,9 +20,6 @@ fail() {
 
 have() { command -v "$1" > /dev/null; }
 
-# Prints the comment at the top of the running script.
-usage() { sed -n '2,/^[^#]/s/^# \?\(.*\)/\1/p' "scripts/${0##*/}" | grep -v '^shellcheck'; }
-
 # configure PRESET [-DNAME=VALUE...]: sets $build to the preset's folder, or to $BERTH_BUILD_DIR.
 configure() {
   local preset=$1
@@ -26,13 +30,8 @@ configure() {
   cmake --preset "$preset" -B "$build" --log-level=WARNING "$@" > /dev/null
 }
 
-# build_targets TARGET...: one compiler a core, since each takes up to 2 GiB.
+# build_targets TARGET...: one compiler a core, since each takes up to 1 GiB.
 build_targets() {
   say "Building in $build"
   ninja -C "$build" -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "$@"
 }
-
-if [[ ${1:-} == -h || ${1:-} == --help ]]; then
-  usage
-  exit
-fi
