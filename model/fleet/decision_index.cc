@@ -45,7 +45,7 @@ void DecisionIndex::adjust(Holding& holding, ClusterId id, auto&& change) {
   }
 }
 
-Ptr<Page> DecisionIndex::set(const Key& key, Ptr<Page> page) {
+Ptr<Page> DecisionIndex::set(const Key& key, const Ptr<Page>& page) {
   Ptr<Page> before = std::exchange(pages_[key], page);
   // The new numbers are taken first, so that a name in both versions keeps its number.
   std::vector<ClusterId> clusters;

@@ -58,7 +58,7 @@ class DecisionIndex {
   explicit DecisionIndex(ClusterIds& ids) : ids_(ids) {}
 
   // Null removes. Returns what was there.
-  Ptr<Page> set(const Key& key, Ptr<Page> page);
+  Ptr<Page> set(const Key& key, const Ptr<Page>& page);
   // Counts writes that are still to land as if they had. Replaces the placement's earlier intent.
   void intend(const Key& placement, std::span<const ClusterId> added,
               std::span<const ClusterId> removed);
