@@ -17,6 +17,18 @@ Memo::Memo(const Plan& plan)
   if (plan.selected != plan.held && pipeline_->has_prioritizer(Prioritizer::Role::kRetains))
     floor_.reset();
   if (!floor_ && !closed_) feasible_ = plan.funnel.feasible();
+  if (closed_) return;
+  first_filter_inputs_.push_back(identity_input());
+  reach_.add_inputs(first_filter_inputs_);
+  if (!pipeline_->filters.empty()) pipeline_->filters[0].plugin->add_inputs(first_filter_inputs_);
+}
+
+bool Memo::feeds_first_filter(std::span<const Input> changed) const {
+  return std::ranges::any_of(first_filter_inputs_, [&](const Input& read) {
+    return std::ranges::any_of(changed, [&](const Input& input) {
+      return input.starts_with(read) || read.starts_with(input);
+    });
+  });
 }
 
 std::vector<Input> Memo::inputs() const {
@@ -31,14 +43,20 @@ std::vector<Input> Memo::inputs() const {
   return inputs;
 }
 
-bool Memo::may_be_outdated_by(ClusterId id, const Fleet& fleet, const Placement& placement,
-                              WallTime now, Turn& turn) const {
+bool Memo::may_be_outdated_by(ClusterId id, std::span<const Input> changed, const Fleet& fleet,
+                              const Placement& placement, WallTime now, Turn& turn) const {
   if (sensitive_ || feasible_.contains(id)) return true;
   if (closed_) return false;
 
   const ClusterBits not_held;
   const Handle handle{fleet, placement, not_held, now, turn};
   ClusterBits one = members_of(fleet, reach_.eligible, {id});
+  // The first filter is the dearest. If nothing that it reads has changed, the second's "no" is
+  // enough: so it is for each cluster of a region that is lost.
+  if (!one.empty() && pipeline_->filters.size() > 1 && !feeds_first_filter(changed)) {
+    ClusterBits left = one;
+    if (run_filter(*pipeline_->filters[1].plugin, handle, left).ok() && left.empty()) return false;
+  }
   for (const Stage<Filter>& stage : pipeline_->filters) {
     if (one.empty()) return false;
     if (run_filter(*stage.plugin, handle, one).fails()) return true;

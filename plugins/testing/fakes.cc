@@ -61,7 +61,9 @@ Descriptor fake(std::string_view name, unsigned points, int weight, auto... argu
           .points = points,
           .enabled = true,
           .weight = weight,
-          .build = [arguments...](const Setup&) { return std::make_unique<Fake>(arguments...); }};
+          .build = [... arguments = std::move(arguments)](const Setup&) {
+            return std::make_unique<Fake>(arguments...);
+          }};
 }
 
 }  // namespace
