@@ -68,18 +68,34 @@ std::string Visit::protection(ClusterId from) const {
              : "";
 }
 
+// Staying put competes with the destinations. Last resorts are tried only if neither will do.
+ClusterBits Visit::acceptable(const Prospect& prospect, const ClusterBits& destinations) const {
+  const auto survivors = [&](ClusterBits clusters) {
+    clusters.set(prospect.from, prospect.eligible.contains(prospect.from));
+    for (const Pipeline::StrategyStage& stage : pipeline_->strategies) {
+      if (!clusters.empty()) stage.plugin->rule_out(prospect, clusters);
+    }
+    return clusters;
+  };
+  ClusterBits last_resort;
+  for (const Stage<Filter>& stage : pipeline_->filters)
+    stage.plugin->demote(prospect.handle, destinations, last_resort);
+  ClusterBits clusters = survivors(destinations - last_resort);
+  if (clusters.empty() && !last_resort.empty()) clusters = survivors(destinations & last_resort);
+  clusters.erase(prospect.from);
+  return clusters;
+}
+
 Plan Visit::find_destination(const Proposed& proposal, const Budget& budget) {
   const auto destinations = [&](const Handle& without, const ClusterBits& eligible) {
-    ClusterBits clusters = eligible;
+    ClusterBits clusters =
+        pipeline_->picker ? pipeline_->picker->plugin->allowed(without, eligible) : eligible;
     clusters.erase(proposal.from);
     for (const std::string& name : budget.cooling(key())) {
       if (const std::optional<ClusterId> id = without.fleet.ids().find(name)) clusters.erase(*id);
     }
     if (proposal.narrow) proposal.narrow(clusters);
-    for (const Pipeline::StrategyStage& stage : pipeline_->strategies) {
-      if (!clusters.empty()) stage.plugin->rule_out({without, proposal.from, eligible}, clusters);
-    }
-    return clusters;
+    return clusters.empty() ? clusters : acceptable({without, proposal.from, eligible}, clusters);
   };
   const MoveTrial trial{proposal.from, std::string(proposal.strategy), proposal.reason,
                         destinations};

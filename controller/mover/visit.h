@@ -35,6 +35,7 @@ class Visit {
 
  private:
   const ClusterBits& feasible();
+  ClusterBits acceptable(const Prospect& prospect, const ClusterBits& destinations) const;
 
   Scheduler& scheduler_;
   Ptr<Placement> placement_;

@@ -23,7 +23,17 @@
   PLUGIN(spread)                      \
   PLUGIN(id_range)                    \
   PLUGIN(id_regex)                    \
-  PLUGIN(gang)
+  PLUGIN(gang)                        \
+  PLUGIN(drain_tainted)               \
+  PLUGIN(enforce_anti_affinity)       \
+  PLUGIN(remove_failed)               \
+  PLUGIN(remove_flapping)             \
+  PLUGIN(decision_lifetime)           \
+  PLUGIN(relieve_overloaded)          \
+  PLUGIN(restore_spread)              \
+  PLUGIN(separate_siblings)           \
+  PLUGIN(consolidate)                 \
+  PLUGIN(fail_back)
 
 namespace berth::descriptors {
 
