@@ -3,3 +3,4 @@ berth_library(berth_base
          absl::inlined_vector absl::function_ref Threads::Threads
   PRIVATE absl::time simdjson::simdjson PkgConfig::yaml)
 target_compile_definitions(berth_base PRIVATE BERTH_VERSION="${PROJECT_VERSION}")
+add_subdirectory(log)

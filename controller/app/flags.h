@@ -4,7 +4,7 @@
 #include <variant>
 #include <vector>
 
-#include "controller/runtime/log.h"
+#include "base/log/log.h"
 #include "controller/scheduler/cycle.h"
 #include "kube/leader_elector.h"
 #include "net/tls.h"

@@ -1,1 +1,1 @@
-berth_library(berth_runtime PUBLIC berth_hub berth_kube PRIVATE spdlog::spdlog prometheus-cpp::core)
+berth_library(berth_runtime PUBLIC berth_hub berth_kube berth_log PRIVATE prometheus-cpp::core)

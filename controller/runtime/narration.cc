@@ -2,8 +2,8 @@
 
 #include <bit>
 
+#include "base/log/log.h"
 #include "base/overloaded.h"
-#include "controller/runtime/log.h"
 
 namespace berth {
 namespace {

@@ -1,0 +1,1 @@
+berth_library(berth_log PRIVATE berth_base spdlog::spdlog)
