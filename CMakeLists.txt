@@ -27,6 +27,9 @@ add_subdirectory(client)
 include(cmake/Install.cmake)
 include(cmake/Package.cmake)
 
+# After the installation rules, which take all that is defined before them.
+add_subdirectory(examples)
+
 if(BERTH_TESTS)
   enable_testing()
   add_subdirectory(test)

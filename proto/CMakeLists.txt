@@ -13,4 +13,5 @@ function(berth_proto name file)
 endfunction()
 
 berth_proto(berth_debug_proto berth/debug/v1/debug.proto)
+berth_proto(berth_extender_proto berth/extender/v1/extender.proto)
 berth_proto(berth_health_proto grpc/health/v1/health.proto)

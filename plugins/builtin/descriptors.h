@@ -9,6 +9,7 @@
   PLUGIN(taint_toleration)            \
   PLUGIN(cluster_name)                \
   PLUGIN(placement_affinity)          \
+  PLUGIN(extender)                    \
   PLUGIN(resource_fit)                \
   PLUGIN(preemption)                  \
   PLUGIN(balance)                     \

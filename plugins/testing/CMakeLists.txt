@@ -1,1 +1,2 @@
 berth_library(berth_plugin_testing PUBLIC berth_framework)
+add_subdirectory(extender)

@@ -1,0 +1,1 @@
+berth_library(berth_fake_extender PUBLIC berth_extender_proto berth_net)
