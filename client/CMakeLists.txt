@@ -1,6 +1,6 @@
 berth_library(berth_client FOLDERS commands output sources
   PUBLIC berth_inspect
-  PRIVATE berth_kube_hub CLI11::CLI11 PkgConfig::re2)
+  PRIVATE berth_importers berth_kube_hub CLI11::CLI11 PkgConfig::re2)
 
 berth_program(berthctl SOURCES main.cc LIBRARIES berth_client berth_plugins)
 # kubectl runs any program of such a name on PATH as `kubectl berth`.

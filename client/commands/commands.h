@@ -12,6 +12,7 @@
   X(diff)                 \
   X(lint)                 \
   X(schedule)             \
+  X(convert)              \
   X(plugins)
 
 namespace berth::client::commands {

@@ -1,0 +1,1 @@
+berth_library(berth_importers PUBLIC berth_framework)
