@@ -1,0 +1,1 @@
+berth_test(rebalancing_test berth_testing)
