@@ -25,7 +25,7 @@ std::pair<Key, Consumer::SeenPage> Consumer::read_page(Json object) {
                 metadata["resourceVersion"].string()};
   for (const Json decision : object["status"]["decisions"].items())
     page.clusters.push_back(decision["clusterName"].string());
-  return {{name_space, metadata["name"].string()}, std::move(page)};
+  return {Key{name_space, metadata["name"].string()}, std::move(page)};
 }
 
 kube::ReflectorEvents Consumer::events() {
