@@ -65,7 +65,9 @@ void declare_settings(CLI::App& app, Settings& settings) {
   source.text("--kubeconfig", "FILE", settings.kubeconfig, "A hub; it is only read");
   source.text("--context", "NAME", settings.context, "A context of the kubeconfig");
   source.text("--hub-namespace", "NAME", settings.hub_namespace,
-              "The controller's (open-cluster-management-hub)");
+              "Of berth-config (open-cluster-management-hub)");
+  source.text("--scheduler-config", "FILE", settings.scheduler_config,
+              "In place of the ConfigMap berth-config");
   source.text("--server", "HOST:PORT", settings.server, "A running Berth's gRPC address");
 
   ParserFlags server(app, "With --server (beside it, --kubeconfig or --context lends credentials)");

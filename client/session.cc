@@ -26,6 +26,10 @@ Result<> check_settings(const Settings& settings) {
     return invalid(
         "-f is the whole hub, so it cannot go with --server or --kubeconfig; "
         "to try files on a hub, use plan --apply");
+  if (!settings.server.empty() && !settings.scheduler_config.empty())
+    return invalid(
+        "a running Berth has its own configuration, so --scheduler-config cannot go with --server; "
+        "to try another, use plan --apply with the ConfigMap");
   const bool has_token = !settings.token.empty() || !settings.token_file.empty();
   const bool has_tls = !settings.certificate_authority.empty() ||
                        !settings.tls_server_name.empty() || settings.skip_tls_verify;

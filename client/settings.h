@@ -8,6 +8,7 @@ namespace berth::client {
 // The flags that every command takes.
 struct Settings {
   std::vector<std::string> files;
+  std::string scheduler_config;
 
   std::string kubeconfig;
   std::string context;

@@ -4,20 +4,11 @@
 #include "client/output/words.h"
 #include "client/session.h"
 #include "controller/inspect/listing.h"
+#include "controller/scheduler/batch.h"
 #include "model/codec.h"
 
 namespace berth::client {
 namespace {
-
-// Each placement sees the decisions that were made before it.
-void schedule_in_order(HubView& hub, WallTime now) {
-  const Progress progress("Scheduling");
-  Scheduler& scheduler = hub.scheduler();
-  for (const Ptr<Placement>& placement : hub.placements("")) {
-    if (!placement->left_alone())
-      scheduler.commit(*placement, scheduler.schedule(placement, {now}));
-  }
-}
 
 JsonDocument scheduled_list(const Fleet& fleet) {
   JsonBuilder out;
@@ -75,9 +66,12 @@ void show_schedule(const Fleet& fleet, Screen& screen) {
 class ScheduleCommand final : public Command {
  public:
   Result<Exit> run(Session& session) override {
-    const Result<HubView*> hub = session.source().hub();
+    const Result<HubView*> hub = session.source().hub({});
     if (!hub) return error_of(hub);
-    schedule_in_order(**hub, session.now());
+    {
+      const Progress progress("Scheduling");
+      schedule_all((*hub)->scheduler(), session.now());
+    }
     const Fleet& fleet = (*hub)->fleet();
     return exit_with(session.print([&] { return scheduled_list(fleet); },
                                    [&](Screen& screen) { show_schedule(fleet, screen); }));
@@ -89,8 +83,8 @@ class ScheduleCommand final : public Command {
 CommandInfo commands::schedule() {
   return {
       "schedule", "Schedule every placement once, and print the decisions",
-      R"(Placements go in order of namespace and name. Each sees the decisions in the input, and those
-made before it. As JSON or YAML, the result is a List of Placements and PlacementDecisions.
+      R"(Placements go in order of priority, namespace and name. Each sees the decisions in the input, and
+those made before it. As JSON or YAML, the result is a List of Placements and PlacementDecisions.
 
 Examples:
   berthctl schedule -f manifests/

@@ -8,8 +8,7 @@ namespace {
 
 class FileSource final : public LocalSource {
  public:
-  FileSource(const Settings& settings, const Registry& registry)
-      : LocalSource(registry), settings_(settings) {}
+  using LocalSource::LocalSource;
 
   Result<> watch(const api::WatchChangesRequest& /*request*/,
                  const std::function<void()>& /*on_start*/,
@@ -20,10 +19,8 @@ class FileSource final : public LocalSource {
 
  private:
   Result<std::vector<Object>> load(const Needs& /*needs*/) override {
-    return read_manifests(settings_.files, settings_.ns.empty() ? "default" : settings_.ns);
+    return read_manifests(settings().files, settings().ns.empty() ? "default" : settings().ns);
   }
-
-  const Settings& settings_;
 };
 
 }  // namespace

@@ -13,7 +13,7 @@ namespace {
 class HubSource final : public LocalSource {
  public:
   HubSource(const Settings& settings, const Registry& registry, kube::Endpoint::Shared endpoint)
-      : LocalSource(registry), settings_(settings), endpoint_(std::move(endpoint)) {}
+      : LocalSource(settings, registry), endpoint_(std::move(endpoint)) {}
 
   std::string own_namespace() const override {
     const std::string& ns = endpoint_->config().default_namespace;
@@ -68,12 +68,12 @@ class HubSource final : public LocalSource {
 
  private:
   kube::Query query(Kind kind, const std::string& ns) const {
-    if (ns.empty()) return query_for(kind, settings_.hub_namespace);
+    if (ns.empty() || kind == Kind::kConfigMap) return query_for(kind, settings().hub_namespace);
     return {.path = kube::collection_path({info(kind).api_version, info(kind).plural}, ns)};
   }
 
   Result<> list_kind(kube::Client& client, Kind kind, const std::string& ns,
-                     std::vector<Object>& objects) const {
+                     std::vector<Object>& objects) {
     const Progress progress(fmt::format("Listing {}", info(kind).plural));
     Result<> decoded;
     const Result<std::string> listed = kube::list_all(client, query(kind, ns), [&](Json item) {
@@ -83,7 +83,13 @@ class HubSource final : public LocalSource {
     });
     if (listed) return decoded;
     const Error& error = listed.error();
-    if (error.kind == Error::Kind::kForbidden && kind == Kind::kConfigMap) return {};
+    if (error.kind == Error::Kind::kForbidden && kind == Kind::kConfigMap) {
+      notify_once(fmt::format("you may not list ConfigMaps in {}, so the answer goes without {}{}",
+                              settings().hub_namespace,
+                              settings().scheduler_config.empty() ? "berth-config and " : "",
+                              kJournalName));
+      return {};
+    }
     if (error.kind == Error::Kind::kNotFound)
       return failure(error.kind, "{}; is this an OCM hub?", error.message);
     if (error.kind == Error::Kind::kForbidden && ns.empty()) {
@@ -104,7 +110,6 @@ class HubSource final : public LocalSource {
     return objects;
   }
 
-  const Settings& settings_;
   kube::Endpoint::Shared endpoint_;
 };
 

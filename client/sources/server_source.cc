@@ -77,7 +77,7 @@ class ServerSource final : public Source {
                std::string token)
       : settings_(settings), stub_(channel), token_(std::move(token)) {}
 
-  Result<HubView*> hub() override {
+  Result<HubView*> hub(std::vector<Kind> /*kinds*/) override {
     return invalid("this command works on files (-f) or a hub (--kubeconfig), not on --server");
   }
   Result<api::ListPlacementsResponse> list(const api::ListPlacementsRequest& request) override {

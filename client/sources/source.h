@@ -19,8 +19,9 @@ class Source {
 
   // That of the kubeconfig's context, for a hub. Empty otherwise.
   virtual std::string own_namespace() const { return ""; }
-  // All the objects, which a server does not hand out. It lives as long as the source.
-  virtual Result<HubView*> hub() = 0;
+  // The objects themselves, which a server does not hand out: at least those of these kinds, or
+  // else all. It lasts until the source is next asked something.
+  virtual Result<HubView*> hub(std::vector<Kind> kinds) = 0;
 
   virtual Result<api::ListPlacementsResponse> list(const api::ListPlacementsRequest& request) = 0;
   virtual Result<api::Decisions> decisions(const api::GetDecisionsRequest& request) = 0;
