@@ -69,6 +69,8 @@ struct Metrics::Families {
   Counter& removals = changes.Add({{"change", "removed"}});
   Family<Counter>& moves =
       counters("berth_moves_total", "Decisions that a rebalancing strategy moved.");
+  Counter& passes =
+      counters("berth_move_passes_total", "Passes of the mover over every placement.").Add({});
   Counter& write_failures =
       counters("berth_write_failures_total", "Writes that failed, and will be tried again.")
           .Add({});
@@ -153,6 +155,7 @@ void Metrics::on_report(const Report& report) {
                        .Increment();
                  },
                  [&](const PassEnded& pass) {
+                   all.passes.Increment();
                    for (size_t i = 1; i < kObstacleNames.size(); ++i) {
                      all.set_gauge("berth_moves_blocked",
                                    "Proposals of the last pass that were not carried out.",

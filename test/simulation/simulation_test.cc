@@ -12,7 +12,8 @@ TEST(Simulation, KeepsEveryPromiseUnderFaults) {
     EXPECT_EQ(verdict.failure, "") << "replay it with: berth-simulate " << seed;
     for (const auto& [what, times] : verdict.counts) totals[what] += times;
   }
-  EXPECT_EQ(totals.size(), 9) << "every kind of fault has struck";
+  EXPECT_EQ(totals.size(), 10) << "every kind of fault has struck";
+  EXPECT_GT(totals["moves"], 100);
 }
 
 TEST(Simulation, IncrementalSchedulingEqualsSchedulingFromScratch) {

@@ -2,7 +2,12 @@
 
 namespace berth::simulation {
 
-std::unique_ptr<Story> choose_story(Dice& dice) { return default_profile_story(dice); }
+std::unique_ptr<Story> choose_story(Dice& dice) {
+  const size_t roll = dice.below(100);
+  if (roll < 40) return default_profile_story(dice);
+  if (roll < 70) return capacity_story(dice);
+  return roll < 78 ? gang_story(dice) : rebalancing_story(dice);
+}
 
 std::vector<Ptr<Page>> pages_of(const ObjectStore& hub, const Key& placement) {
   std::vector<Ptr<Page>> pages;

@@ -21,7 +21,16 @@ class Story {
   virtual Duration time_to_settle() const { return std::chrono::minutes{25}; }
   // Whether a fresh controller must agree with the running one at every quiet moment.
   virtual bool decides_alike_from_scratch() const { return true; }
+  // How many times that long it may go on writing, as long as each time something is written.
+  virtual int most_settling_rounds() const { return 1; }
+  // Whether it must agree on the conditions' messages too.
+  virtual bool status_is_exact() const { return true; }
+  virtual bool allows_clock_steps() const { return true; }
+  // How many moves of the mover's it has seen.
+  virtual size_t moves() const { return 0; }
   virtual void begin(ObjectStore& hub, WallTime now) = 0;
+  // The last edit, when the faults stop.
+  virtual void calm(ObjectStore& /*hub*/) {}
   virtual void edit(ObjectStore& hub, WallTime now) = 0;
   // `before` is the object as it was, if there was one.
   virtual std::string check_write(const ObjectStore& hub, const ObjectId& id, const Object* before,
@@ -31,6 +40,11 @@ class Story {
 
 // Placements under the default profile: regrouping, misconfiguration, taints, scores, tampering.
 std::unique_ptr<Story> default_profile_story(Dice& dice);
+
+// Requests, quotas, preemption, IDs and affinity, while clusters fail and the configuration breaks.
+std::unique_ptr<Story> capacity_story(Dice& dice);
+std::unique_ptr<Story> gang_story(Dice& dice);
+std::unique_ptr<Story> rebalancing_story(Dice& dice);
 
 std::unique_ptr<Story> choose_story(Dice& dice);
 

@@ -162,7 +162,8 @@ class World {
     pass(dice_.percent(3) ? Duration(std::chrono::seconds{dice_.between(1, 90)}) : 4ms);
     if (strikes("expired watches", 8)) relist(*leader_, dice_.one_of(kKinds).kind);
     if (strikes("changes of leader", 30)) replace_leader(true);
-    if (strikes("clock steps", 30)) clock_error_ = std::chrono::seconds{dice_.between(-120, 120)};
+    if (story_->allows_clock_steps() && strikes("clock steps", 30))
+      clock_error_ = std::chrono::seconds{dice_.between(-120, 120)};
   }
 
   void pass(Duration time) {
@@ -219,13 +220,20 @@ class World {
 
   void check_recovery() {
     trace("the faults stop");
-    wait(story_->time_to_settle());
-    const size_t writes = verdict_.counts["writes"];
-    wait(story_->time_to_settle());
-    if (verdict_.counts["writes"] != writes) fail_if("the writes do not cease");
+    story_->calm(hub_);
+    broadcast();
+    const auto is_quiet_for_a_while = [&] {
+      const size_t writes = verdict_.counts["writes"];
+      wait(story_->time_to_settle());
+      return verdict_.counts["writes"] == writes;
+    };
+    for (int round = 0; round < story_->most_settling_rounds() && !is_quiet_for_a_while();) ++round;
+    if (!is_quiet_for_a_while()) fail_if("the writes do not cease");
+    verdict_.counts["moves"] = story_->moves();
     if (!leader_->reconciler.is_settled()) fail_if("the reconciler is not settled");
     if (verdict_.failure.empty()) fail_if(story_->check_settled(hub_, now_.wall));
-    if (start_from_scratch().first > 0) fail_if("a restart writes something");
+    const auto [writes, changes] = start_from_scratch();
+    if ((story_->status_is_exact() ? writes : changes) > 0) fail_if("a restart writes something");
   }
 
   bool strikes(const char* fault, size_t rarity = 1) {

@@ -1,0 +1,1 @@
+berth_test(profiles_test berth_testing)
