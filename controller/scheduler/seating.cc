@@ -42,13 +42,14 @@ std::vector<ClusterId> Seating::seated() const {
 }
 
 void Seating::close_draft() {
-  draft_.leaving = {};
+  draft_.leaving = ClusterBits::with_room_for(handle_.fleet.ids().limit());
   for (const Booking& booking : written_) draft_.leaving.insert(booking.cluster);
   for (const Draft::Seat& seat : draft_.seats) draft_.leaving.erase(seat.cluster);
 }
 
 void Seating::drop_fresh() {
-  std::vector<ClusterId> kept = std::exchange(replaced_, {}).ids();
+  std::vector<ClusterId> kept = replaced_.ids();
+  for (const ClusterId id : kept) replaced_.erase(id);
   for (const Draft::Seat& seat : std::exchange(draft_.seats, {})) {
     if (!seat.fresh) kept.push_back(seat.cluster);
   }
