@@ -18,9 +18,10 @@ constexpr const char* kGeneralExamples = R"(Examples:
   berthctl explain app/web                  why it has the clusters that it has
   berthctl plan --lose region=eu            what would move if a region were lost
   berthctl schedule -f manifests/           schedule files, with no hub at all
+  berthctl drain-status berlin              follow a drain to its end
 
-Exit status: 0, or 1 after an error, or 2 if plan or diff would remove a cluster or lint finds an
-error. `berthctl COMMAND --help` has more.)";
+Exit status: 0, or 1 after an error, or 2 if plan or diff would remove a cluster, lint finds an
+error or a drain cannot end. `berthctl COMMAND --help` has more.)";
 
 class ParserFlags final : public Flags {
  public:
@@ -165,7 +166,9 @@ int run_berthctl(int argc, const char* const* argv, const Registry& registry) {
 
   const auto& [info, command] = commands.at(app.get_subcommands()[0]);
   Session session(std::move(settings), registry);
-  if (const Result<> opened = session.open(info->needs_objects); !opened)
+  if (const Result<> opened =
+          session.open(info->needs_objects && command->needs_objects(session.settings()));
+      !opened)
     return fail(opened.error().message);
   const Result<Exit> exit = command->run(session);
   return exit ? static_cast<int>(*exit) : fail(exit.error().message);

@@ -10,6 +10,7 @@
 namespace berth::client {
 
 class Session;
+struct Settings;
 
 // Where a command declares its flags. `names` is "-x,--example", or a bare word for a positional
 // argument. `shape` stands for the value in the help: "FILE".
@@ -34,6 +35,8 @@ class Command {
  public:
   virtual ~Command() = default;
   virtual void declare(Flags& /*flags*/) {}
+  // False if its flags give it all that it needs, and so it runs without a kubeconfig.
+  virtual bool needs_objects(const Settings& /*settings*/) const { return true; }
   virtual Result<Exit> run(Session& session) = 0;
 };
 

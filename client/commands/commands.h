@@ -10,8 +10,11 @@
   X(history)              \
   X(plan)                 \
   X(diff)                 \
+  X(rebalance)            \
+  X(drain_status)         \
   X(lint)                 \
   X(schedule)             \
+  X(config)               \
   X(convert)              \
   X(plugins)
 

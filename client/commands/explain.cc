@@ -51,8 +51,9 @@ class ExplainCommand final : public Command {
     }
     return exit_with(session.print([&] { return with_ocm_fields(*answer); },
                                    [&](Screen& screen) {
-                                     cluster_.empty() ? show_explanation(*answer, all_, screen)
-                                                      : show_cluster(*answer, screen);
+                                     cluster_.empty()
+                                         ? show_explanation(*answer, all_, session.now(), screen)
+                                         : show_cluster(*answer, session.now(), screen);
                                    }));
   }
 

@@ -25,7 +25,7 @@ class ForecastCommand : public Command {
     }
     return exit_with(
         session.print(*answer, [&](Screen& screen) { show_forecast(*answer, all_, screen); }),
-        answer->removals() > 0);
+        answer->removals() + answer->other_removals() > 0);
   }
 
  private:

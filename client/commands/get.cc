@@ -7,35 +7,51 @@ namespace berth::client {
 namespace {
 
 void show_placements(const api::ListPlacementsResponse& answer, Screen& screen) {
-  std::vector<Line> rows{titles({"PLACEMENT", "STATE", "SELECTED", "WHY"})};
+  std::vector<Line> rows{titles({"PLACEMENT", "STATE", "SELECTED", "", "WHY"})};
   for (const api::PlacementState& state : answer.placements()) {
     const std::string why = state.phase() == api::PHASE_SATISFIED ? ""
                             : state.phase() == api::PHASE_PENDING
                                 ? "No controller has scheduled it yet"
                                 : state.message();
-    rows.push_back(
-        {{name_in(state)}, phase_word(state.phase()), {selected_of_wanted(state)}, {why}});
+    if (state.has_profile()) rows[0][3].text = "PROFILE";
+    rows.push_back({{name_in(state)},
+                    phase_word(state.phase()),
+                    {selected_of_wanted(state)},
+                    {state.profile().name()},
+                    {why}});
   }
   screen.table(rows);
 }
 
-void show_decisions(const api::Decisions& answer, Screen& screen) {
+void show_decisions(const api::Decisions& answer, WallTime now, Screen& screen) {
+  // The columns that appear only if some decision has something for them.
+  constexpr std::array kOptional = {"SCORE", "ID", "BOOKED", "AGE", "REASON"};
   show_state(answer.state(), screen);
-  std::vector<Line> rows{titles({"CLUSTER", "GROUP", "DECISION", "", ""})};
+  std::vector<Line> rows{titles({"CLUSTER", "GROUP", "DECISION"})};
+  rows[0].resize(rows[0].size() + kOptional.size(), {"", Style::kFaint});
   for (const api::Decisions::Page& page : answer.pages()) {
     for (const api::Decisions::Entry& entry : page.entries()) {
-      if (entry.has_score()) rows[0][3].text = "SCORE";
-      if (!entry.reason().empty()) rows[0][4].text = "REASON";
-      rows.push_back({{cluster_or_hidden(entry.cluster())},
-                      {group_label(page.group_index(), page.group_name())},
-                      {page.name(), Style::kFaint},
-                      {entry.has_score() ? std::to_string(entry.score()) : ""},
-                      {entry.reason()}});
+      Line row{{cluster_or_hidden(entry.cluster())},
+               {group_label(page.group_index(), page.group_name())},
+               {page.name(), Style::kFaint}};
+      const std::array<std::string, kOptional.size()> cells{
+          entry.has_score() ? std::to_string(entry.score()) : "", id_in(entry.booking()),
+          entry.booking().booked(), age_of(entry.booking(), now),
+          entry.preempted()     ? "is being preempted"
+          : entry.has_booking() ? ""
+                                : entry.reason()};
+      for (size_t i = 0; i < cells.size(); ++i) {
+        if (!cells[i].empty()) rows[0][row.size()].text = kOptional[i];
+        row.push_back({cells[i]});
+      }
+      rows.push_back(std::move(row));
     }
   }
-  if (rows.size() == 1) return;
-  screen.line();
-  screen.table(rows);
+  if (rows.size() > 1) {
+    screen.line();
+    screen.table(rows);
+  }
+  show_claims(answer.claims(), true, screen);
 }
 
 class GetCommand final : public Command {
@@ -69,7 +85,8 @@ class GetCommand final : public Command {
     address(request, *key);
     const Result<api::Decisions> answer = session.source().decisions(request);
     if (!answer) return error_of(answer);
-    return session.print(*answer, [&](Screen& screen) { show_decisions(*answer, screen); });
+    return session.print(*answer,
+                         [&](Screen& screen) { show_decisions(*answer, session.now(), screen); });
   }
 
   std::string placement_;
@@ -79,7 +96,7 @@ class GetCommand final : public Command {
 
 CommandInfo commands::get() {
   return {"get", "List placements with their state, or one placement's clusters",
-          R"(Shows what is written in statuses and decisions. It schedules nothing.
+          R"(Shows what is written in statuses, decisions and the journal. It schedules nothing.
 
 Examples:
   berthctl get -A

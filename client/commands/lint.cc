@@ -50,15 +50,16 @@ class LintCommand final : public Command {
 }  // namespace
 
 CommandInfo commands::lint() {
-  return {"lint", "Find placements that cannot do what they say",
-          R"(Errors: a placement is misconfigured or held, has no binding, or matches nothing.
-Warnings: it names a set that is not bound or a score that no cluster has, or has a toleration
-that can never apply. Exits with 2 if there is an error.
+  return {
+      "lint", "Find placements that cannot do what they say",
+      R"(Errors: a placement is misconfigured or held, has no binding, matches nothing, requests more
+than any cluster holds, or waits for a gang or for company that does not exist.
+Warnings: part of its spec or annotations can have no effect. Exits with 2 if there is an error.
 
 Examples:
   berthctl lint -A
   berthctl lint -f manifests/ --strict)",
-          [] { return std::make_unique<LintCommand>(); }};
+      [] { return std::make_unique<LintCommand>(); }};
 }
 
 }  // namespace berth::client

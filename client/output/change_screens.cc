@@ -7,18 +7,34 @@ namespace {
 
 using Moves = google::protobuf::RepeatedPtrField<api::Move>;
 
-// Returns whether it left any out.
+constexpr int kMostMoves = 5;
+
+// Each returns whether it left any out.
 bool add_moves(const Moves& moves, const std::string& sign, Style style, bool all,
                std::vector<Line>& rows) {
-  constexpr int kMostMoves = 5;
   const int shown = all || moves.size() <= kMostMoves + 1 ? moves.size() : kMostMoves;
   for (int i = 0; i < shown; ++i) {
     rows.push_back({{sign + " " + cluster_or_hidden(moves[i].cluster()), style},
                     {moves[i].delayed() ? "later" : "", Style::kCaution},
-                    {moves[i].cause()}});
+                    {cause_of(moves[i])}});
   }
   if (shown == moves.size()) return false;
   rows.push_back({{fmt::format("{} ... {} more", sign, moves.size() - shown), style}});
+  return true;
+}
+
+bool add_rebookings(const api::Forecast::Placement& placement, bool all, std::vector<Line>& rows) {
+  const int shown =
+      all ? placement.rebooked_size() : std::min(placement.rebooked_size(), kMostMoves);
+  for (int i = 0; i < shown; ++i) {
+    const api::Forecast::Rebooking& rebooking = placement.rebooked(i);
+    rows.push_back({{"~ " + cluster_or_hidden(rebooking.cluster()), Style::kCaution},
+                    {},
+                    {rebooking_in_words(rebooking)}});
+  }
+  if (shown == placement.rebooked_size()) return false;
+  rows.push_back(
+      {{fmt::format("~ ... {} more", placement.rebooked_size() - shown), Style::kCaution}});
   return true;
 }
 
@@ -43,6 +59,7 @@ void show_forecast(const api::Forecast& forecast, bool all, Screen& screen) {
     std::vector<Line> rows;
     cut |= add_moves(placement->removed(), "-", Style::kBad, all, rows);
     cut |= add_moves(placement->added(), "+", Style::kGood, all, rows);
+    cut |= add_rebookings(*placement, all, rows);
     if (placement->regrouped() > 0) {
       rows.push_back({{fmt::format("~ {} in another decision group",
                                    count_of(placement->regrouped(), "cluster")),
@@ -53,6 +70,9 @@ void show_forecast(const api::Forecast& forecast, bool all, Screen& screen) {
   }
   screen.line({summary_of(forecast), {cut ? " Use --all to see every one." : ""}});
   if (forecast.unsettled() > 0) screen.line({{unsettled_note(forecast), Style::kFaint}});
+  show_proposals("Then, within the budgets, the mover takes these up",
+                 {forecast.proposals().pointer_begin(), forecast.proposals().pointer_end()}, all,
+                 screen);
 }
 
 void show_change(const api::Change& change, Screen& screen) {

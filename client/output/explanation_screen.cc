@@ -1,5 +1,6 @@
 #include <map>
 #include <set>
+#include <span>
 
 #include "client/output/screens.h"
 #include "client/output/words.h"
@@ -53,7 +54,7 @@ class RankingTable {
     }
     std::vector<std::string> words{"CLUSTER", "", "TOTAL", ""};
     for (const api::Explanation::Prioritizer& prioritizer : explanation.prioritizers())
-      words.push_back(fmt::format("{} ×{}", prioritizer.name(), prioritizer.weight()));
+      words.push_back(column_for(prioritizer));
     rows.push_back(titles(std::move(words)));
   }
 
@@ -78,12 +79,17 @@ class RankingTable {
   bool has_negative_ = false;
 };
 
+bool is_in(const Explained& cluster) {
+  return cluster.verdict() == api::Explanation::VERDICT_SELECTED ||
+         cluster.verdict() == api::Explanation::VERDICT_PROMISED;
+}
+
 void show_ranking(const api::Explanation& explanation, bool all, Screen& screen) {
-  const auto with_verdict = [&](api::Explanation::Verdict verdict) {
-    return clusters_where(explanation, [&](const Explained& c) { return c.verdict() == verdict; });
-  };
-  const ExplainedList in = with_verdict(api::Explanation::VERDICT_SELECTED);
-  const ExplainedList out = with_verdict(api::Explanation::VERDICT_OUTRANKED);
+  const ExplainedList in = clusters_where(explanation, is_in);
+  const ExplainedList out = clusters_where(explanation, [](const Explained& cluster) {
+    return cluster.verdict() == api::Explanation::VERDICT_OUTRANKED ||
+           cluster.verdict() == api::Explanation::VERDICT_PASSED_OVER;
+  });
   if (in.empty() && out.empty()) return;
 
   // What matters is the top, and both sides of the cut.
@@ -111,6 +117,25 @@ void show_ranking(const api::Explanation& explanation, bool all, Screen& screen)
   if (below < out.size()) table.rows.push_back(and_more(out.size() - below));
   screen.heading("Ranking");
   screen.table(table.rows, "  ");
+}
+
+void show_bookings(const api::Explanation& explanation, bool all, WallTime now, Screen& screen) {
+  constexpr size_t kMostRows = 8;
+  const ExplainedList booked = clusters_where(explanation, [](const Explained& cluster) {
+    return cluster.verdict() == api::Explanation::VERDICT_SELECTED && cluster.has_booking();
+  });
+  if (booked.empty()) return;
+  const size_t shown = all ? booked.size() : std::min(booked.size(), kMostRows);
+  std::vector<Line> rows;
+  for (const Explained* cluster : std::span(booked).first(shown)) {
+    rows.push_back(
+        {{cluster->name()},
+         {cluster->held() ? "for " + age_of(cluster->booking(), now) : "new", Style::kFaint},
+         {booking_in_words(cluster->booking())}});
+  }
+  if (shown < booked.size()) rows.push_back(and_more(booked.size() - shown));
+  screen.heading("Decisions");
+  screen.table(rows, "  ");
 }
 
 // Clusters with the same reason share a row, and the commonest reasons come first.
@@ -158,14 +183,16 @@ void show_outlook(const api::Explanation& explanation, Screen& screen) {
 }  // namespace
 
 void show_state(const api::PlacementState& state, Screen& screen) {
-  screen.line({{name_in(state) + "  ", Style::kBold},
-               phase_word(state.phase()),
-               {fmt::format("  {} selected", selected_of_wanted(state))}});
+  screen.line(
+      {{name_in(state) + "  ", Style::kBold},
+       phase_word(state.phase()),
+       {fmt::format("  {} selected", selected_of_wanted(state))},
+       {state.has_profile() ? "  " + profile_in_words(state.profile()) : "", Style::kFaint}});
   if (state.phase() != api::PHASE_SATISFIED && !state.message().empty())
     screen.line({{state.message()}});
 }
 
-void show_explanation(const api::Explanation& explanation, bool all, Screen& screen) {
+void show_explanation(const api::Explanation& explanation, bool all, WallTime now, Screen& screen) {
   const auto turned_away = [](const Explained& cluster) {
     return !cluster.held() && (cluster.verdict() == api::Explanation::VERDICT_FILTERED ||
                                cluster.verdict() == api::Explanation::VERDICT_OUT_OF_REACH);
@@ -174,16 +201,26 @@ void show_explanation(const api::Explanation& explanation, bool all, Screen& scr
   show_funnel(explanation, screen);
   show_reasons("About to leave", clusters_where(explanation, is_leaving), all, screen);
   show_ranking(explanation, all, screen);
+  show_bookings(explanation, all, now, screen);
+  show_claims(explanation.claims(), all, screen);
   show_reasons("Turned away", clusters_where(explanation, turned_away), all, screen);
   show_outlook(explanation, screen);
 }
 
-void show_cluster(const api::Explanation& explanation, Screen& screen) {
+void show_cluster(const api::Explanation& explanation, WallTime now, Screen& screen) {
   show_headline(explanation, screen);
   for (const Explained& cluster : explanation.clusters()) {
     screen.line();
     screen.line(
         {{cluster.name() + "  ", Style::kBold}, standing_of(cluster), {"  " + cluster.reason()}});
+    std::vector<std::string> facts{booking_in_words(cluster.booking())};
+    if (cluster.held() && cluster.has_booking())
+      facts.push_back("held for " + age_of(cluster.booking(), now));
+    for (const api::Claim& claim : explanation.claims()) {
+      if (claim.cluster() == cluster.name()) facts.push_back(claim_in_words(claim));
+    }
+    std::erase(facts, "");
+    if (!facts.empty()) screen.line({{"  " + some_of(facts, SIZE_MAX)}});
     if (!cluster.has_total()) continue;
     std::vector<Line> rows{titles({"PRIORITIZER", "SCORE", "", "WEIGHT", "POINTS"})};
     for (const api::Explanation::Prioritizer& prioritizer : explanation.prioritizers()) {

@@ -54,12 +54,13 @@ void write_ranking(Html& html, const api::Explanation& explanation,
                    const std::vector<const api::Explanation::Cluster*>& ranked) {
   std::vector<std::string> titles{"Cluster", "", "Total"};
   for (const api::Explanation::Prioritizer& prioritizer : explanation.prioritizers())
-    titles.push_back(fmt::format("{} ×{}", prioritizer.name(), prioritizer.weight()));
+    titles.push_back(column_for(prioritizer));
   int64_t widest = 0;
   for (const auto* cluster : ranked) widest = std::max(widest, std::abs(cluster->total()));
   bool cut_drawn = !explanation.has_cut_line();
   write_table(html, "Ranking", titles, ranked, [&](const api::Explanation::Cluster* cluster) {
-    const bool selected = cluster->verdict() == api::Explanation::VERDICT_SELECTED;
+    const bool selected = cluster->verdict() == api::Explanation::VERDICT_SELECTED ||
+                          cluster->verdict() == api::Explanation::VERDICT_PROMISED;
     if (!selected && !std::exchange(cut_drawn, true)) {
       html.element("tr class=cut", [&] {
         html.element("td colspan=200", fmt::format("cut at {}", explanation.cut_line()));
@@ -88,6 +89,39 @@ void write_funnel(Html& html, const api::Explanation& explanation) {
               });
 }
 
+void write_text_row(Html& html, const std::vector<std::string>& cells) {
+  html.element("tr", [&] {
+    for (size_t i = 0; i + 1 < cells.size(); ++i) html.element("td class=name", cells[i]);
+    html.element("td", cells.back());
+  });
+}
+
+void write_bookings(Html& html, const api::Explanation& explanation) {
+  std::vector<std::vector<std::string>> rows;
+  for (const api::Explanation::Cluster& cluster : explanation.clusters()) {
+    if (cluster.has_booking())
+      rows.push_back(
+          {cluster.name(), cluster.booking().since(), booking_in_words(cluster.booking())});
+  }
+  write_table(html, "Decisions", {"Cluster", "Since", ""}, rows,
+              [&](const auto& row) { write_text_row(html, row); });
+  write_table(html, "Promised", {"Cluster", ""}, explanation.claims(),
+              [&](const api::Claim& claim) {
+                write_text_row(html, {cluster_or_hidden(claim.cluster()), claim_in_words(claim)});
+              });
+}
+
+void write_rebookings(Html& html, const api::Forecast& forecast) {
+  std::vector<std::vector<std::string>> rows;
+  for (const api::Forecast::Placement& placement : forecast.placements()) {
+    for (const api::Forecast::Rebooking& rebooking : placement.rebooked())
+      rows.push_back({name_in(placement), cluster_or_hidden(rebooking.cluster()),
+                      rebooking_in_words(rebooking)});
+  }
+  write_table(html, "Changed IDs and bookings", {"Placement", "Cluster", ""}, rows,
+              [&](const auto& row) { write_text_row(html, row); });
+}
+
 struct ClusterMove {
   const api::Forecast::Placement* placement;
   const api::Move* move;
@@ -112,7 +146,7 @@ void write_moves_by_cluster(Html& html, const api::Forecast& forecast) {
                                            row.move->delayed() ? ", later" : ""),
                                row.removed ? Style::kBad : Style::kGood);
                   html.element("td class=name", name_in(*row.placement));
-                  html.element("td", row.move->cause());
+                  html.element("td", cause_of(*row.move));
                 });
               });
 }
@@ -144,6 +178,7 @@ std::string explanation_page(const api::Explanation& explanation) {
     html.text(phase.text, phase.style);
     html.text(fmt::format(", with {} selected", selected_of_wanted(state)));
   });
+  if (state.has_profile()) html.element("p", profile_in_words(state.profile()), Style::kFaint);
   if (state.phase() != api::PHASE_SATISFIED) html.element("p", state.message());
   for (const std::string& note : notes_on(explanation)) html.element("p", note, Style::kCaution);
   write_funnel(html, explanation);
@@ -168,6 +203,7 @@ std::string explanation_page(const api::Explanation& explanation) {
   write_list(html, "What would change it", outlook_of(explanation));
   write_table(html, "About to leave", {"Cluster", "", "Reason"}, leaving, write_reason);
   write_ranking(html, explanation, ranked);
+  write_bookings(html, explanation);
   write_table(html, "Not ranked", {"Cluster", "", "Reason"}, unranked, write_reason);
   html.element("h2", "Placement");
   html.element("pre", to_yaml(parse_json(explanation.manifest()).value_or(JsonDocument()).root()));
@@ -187,6 +223,13 @@ std::string forecast_page(const api::Forecast& forecast) {
   write_table(html, "Changes by placement", {"Placement", "Removed", "Added", "Regrouped", "State"},
               by_gravity(forecast), [&](const auto* row) { write_placement_row(html, *row); });
   write_moves_by_cluster(html, forecast);
+  write_rebookings(html, forecast);
+  write_table(
+      html, "For the mover, within its budgets", {"Placement", "Move", "Strategy", "Reason"},
+      forecast.proposals(), [&](const api::Proposal& proposal) {
+        write_text_row(
+            html, {name_in(proposal), route_of(proposal), proposal.strategy(), proposal.reason()});
+      });
   return std::move(html).finish();
 }
 

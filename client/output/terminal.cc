@@ -24,9 +24,11 @@ size_t width_of(std::string_view text) {
   return std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; });
 }
 
-Screen::Screen()
-    : Screen(isatty(STDOUT_FILENO) == 1 && net::environment_variable("NO_COLOR").empty() &&
-             net::environment_variable("TERM") != "dumb") {}
+bool output_is_terminal() {
+  return isatty(STDOUT_FILENO) == 1 && net::environment_variable("TERM") != "dumb";
+}
+
+Screen::Screen() : Screen(output_is_terminal() && net::environment_variable("NO_COLOR").empty()) {}
 
 void Screen::append(std::string_view safe_text, Style style) {
   constexpr std::string_view kCodes[] = {"", "1", "2", "32", "1;31", "33", "36"};

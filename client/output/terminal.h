@@ -20,6 +20,9 @@ using Line = std::vector<Span>;
 // How many columns the text takes, at one for each character.
 size_t width_of(std::string_view text);
 
+// Standard output is one, and takes escape codes.
+bool output_is_terminal();
+
 // Text on its way to standard output.
 class Screen {
  public:

@@ -46,6 +46,64 @@ std::string some_of(const std::vector<std::string>& items, size_t most) {
                      items.size() - most);
 }
 
+std::string profile_in_words(const api::Profile& profile) {
+  const std::string words = fmt::format("profile {} ({})", profile.name(), profile.selection());
+  if (profile.priority_class().empty()) return words;
+  return fmt::format("{}, priority class {} ({})", words, profile.priority_class(),
+                     profile.priority());
+}
+
+std::string id_in(const api::Booking& booking) {
+  if (!booking.has_id()) return "";
+  return booking.pool().empty() ? std::to_string(booking.id())
+                                : fmt::format("{} ({})", booking.id(), booking.pool());
+}
+
+std::string age_of(const api::Booking& booking, WallTime now) {
+  const std::optional<WallTime> since = parse_time(booking.since());
+  if (!since) return "";
+  const int64_t seconds = std::max<int64_t>(0, (now - *since) / std::chrono::seconds{1});
+  for (const auto& [length, unit] : {std::pair(86'400, 'd'), {3600, 'h'}, {60, 'm'}}) {
+    if (seconds / length >= 2) return fmt::format("{}{}", seconds / length, unit);
+  }
+  return fmt::format("{}s", seconds);
+}
+
+std::string booking_in_words(const api::Booking& booking) {
+  std::vector<std::string> parts;
+  if (booking.has_id()) parts.push_back("ID " + id_in(booking));
+  if (!booking.booked().empty()) parts.push_back("books " + booking.booked());
+  return some_of(parts, SIZE_MAX);
+}
+
+std::string rebooking_in_words(const api::Forecast::Rebooking& rebooking) {
+  std::vector<std::string> parts;
+  const auto compare = [&](const char* what, const std::string& was, const std::string& is) {
+    if (was != is)
+      parts.push_back(
+          fmt::format("{} {} → {}", what, was.empty() ? "none" : was, is.empty() ? "none" : is));
+  };
+  compare("ID", id_in(rebooking.before()), id_in(rebooking.after()));
+  compare("books", rebooking.before().booked(), rebooking.after().booked());
+  return some_of(parts, SIZE_MAX);
+}
+
+std::string claim_in_words(const api::Claim& claim) {
+  if (!claim.strategy().empty()) {
+    return fmt::format("moving from {} by {}{}{}", cluster_or_hidden(claim.replaces()),
+                       claim.strategy(), claim.reason().empty() ? "" : ": ", claim.reason());
+  }
+  std::vector<std::string> victims(claim.victims().begin(), claim.victims().end());
+  if (claim.hidden_victims() > 0)
+    victims.push_back(count_of(claim.hidden_victims(), "placement") + " of other namespaces");
+  return victims.empty() ? "joins once the journal has it"
+                         : "preempts " + some_of(victims, SIZE_MAX);
+}
+
+std::string route_of(const api::Proposal& proposal) {
+  return proposal.to().empty() ? proposal.from() : proposal.from() + " → " + proposal.to();
+}
+
 std::vector<FunnelRow> funnel_rows(const api::Explanation& explanation) {
   const auto few = [](const auto& items) { return some_of({items.begin(), items.end()}, 3); };
   const api::Explanation::Sets& bound = explanation.bound();
@@ -85,6 +143,11 @@ std::vector<std::string> outlook_of(const api::Explanation& explanation) {
   return sentences;
 }
 
+std::string column_for(const api::Explanation::Prioritizer& prioritizer) {
+  return prioritizer.skipped() ? prioritizer.name() + " (skipped)"
+                               : fmt::format("{} ×{}", prioritizer.name(), prioritizer.weight());
+}
+
 Span standing_of(const api::Explanation::Cluster& cluster) {
   if (cluster.verdict() == api::Explanation::VERDICT_SELECTED)
     return {cluster.held() ? "selected" : "joins", Style::kGood};
@@ -92,6 +155,10 @@ Span standing_of(const api::Explanation::Cluster& cluster) {
   switch (cluster.verdict()) {
     case api::Explanation::VERDICT_OUTRANKED:
       return {"outranked", Style::kFaint};
+    case api::Explanation::VERDICT_PASSED_OVER:
+      return {"passed over", Style::kFaint};
+    case api::Explanation::VERDICT_PROMISED:
+      return {"promised", Style::kAccent};
     case api::Explanation::VERDICT_FILTERED:
       return {"filtered", Style::kCaution};
     case api::Explanation::VERDICT_OUT_OF_REACH:
@@ -118,12 +185,24 @@ std::string transition_of(const api::Forecast::Placement& placement) {
                      count_of(after.selected(), "cluster"));
 }
 
+std::string cause_of(const api::Move& move) {
+  return move.booking().has_id() ? fmt::format("{}; ID {}", move.cause(), id_in(move.booking()))
+                                 : move.cause();
+}
+
 Span summary_of(const api::Forecast& forecast) {
-  if (forecast.placements().empty()) return {"No placement would change.", Style::kGood};
-  return {fmt::format("{} and {} in {}.", count_of(forecast.removals(), "removal"),
+  const int others = forecast.other_removals();
+  if (forecast.placements().empty() && others == 0)
+    return {forecast.proposals().empty() ? "No placement would change."
+                                         : "No placement would change at once.",
+            Style::kGood};
+  return {fmt::format("{} and {} in {}.{}", count_of(forecast.removals(), "removal"),
                       count_of(forecast.additions(), "addition"),
-                      count_of(forecast.placements_size(), "placement")),
-          forecast.removals() > 0 ? Style::kBad : Style::kGood};
+                      count_of(forecast.placements_size(), "placement"),
+                      others > 0 ? fmt::format(" Other placements would lose {}.",
+                                               count_of(others, "cluster"))
+                                 : ""),
+          forecast.removals() + others > 0 ? Style::kBad : Style::kGood};
 }
 
 std::string unsettled_note(const api::Forecast& forecast) {

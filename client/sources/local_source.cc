@@ -5,10 +5,13 @@
 #include "client/output/terminal.h"
 #include "client/sources/heap.h"
 #include "controller/inspect/configuring.h"
+#include "controller/inspect/drain.h"
 #include "controller/inspect/explain.h"
 #include "controller/inspect/forecast.h"
 #include "controller/inspect/lint.h"
 #include "controller/inspect/listing.h"
+#include "controller/inspect/plugin_list.h"
+#include "controller/inspect/rebalancing.h"
 
 namespace berth::client {
 
@@ -79,6 +82,14 @@ Result<api::Forecast> LocalSource::simulate(const api::SimulateRequest& request)
 
 Result<api::Forecast> LocalSource::diff(const api::DiffRequest& request) {
   return ask(berth::diff, request);
+}
+
+Result<api::Rebalancing> LocalSource::rebalance(const api::RebalanceRequest& request) {
+  return ask(berth::rebalance, request);
+}
+
+Result<api::DrainStatus> LocalSource::drain_status(const api::GetDrainStatusRequest& request) {
+  return ask(berth::drain_status, request);
 }
 
 Result<api::LintResponse> LocalSource::lint(const api::LintRequest& request) {

@@ -19,6 +19,8 @@ class LocalSource : public Source {
   Result<api::Explanation> explain(const api::ExplainRequest& request) override;
   Result<api::Forecast> simulate(const api::SimulateRequest& request) override;
   Result<api::Forecast> diff(const api::DiffRequest& request) override;
+  Result<api::Rebalancing> rebalance(const api::RebalanceRequest& request) override;
+  Result<api::DrainStatus> drain_status(const api::GetDrainStatusRequest& request) override;
   Result<api::LintResponse> lint(const api::LintRequest& request) override;
   Result<api::ListPluginsResponse> plugins() override;
 

@@ -95,6 +95,12 @@ class ServerSource final : public Source {
   Result<api::Forecast> diff(const api::DiffRequest& request) override {
     return call(&Stub::Diff, request);
   }
+  Result<api::Rebalancing> rebalance(const api::RebalanceRequest& request) override {
+    return call(&Stub::Rebalance, request);
+  }
+  Result<api::DrainStatus> drain_status(const api::GetDrainStatusRequest& request) override {
+    return call(&Stub::GetDrainStatus, request);
+  }
   Result<api::LintResponse> lint(const api::LintRequest& request) override {
     return call(&Stub::Lint, request);
   }

@@ -30,6 +30,8 @@ class Source {
   virtual Result<api::Explanation> explain(const api::ExplainRequest& request) = 0;
   virtual Result<api::Forecast> simulate(const api::SimulateRequest& request) = 0;
   virtual Result<api::Forecast> diff(const api::DiffRequest& request) = 0;
+  virtual Result<api::Rebalancing> rebalance(const api::RebalanceRequest& request) = 0;
+  virtual Result<api::DrainStatus> drain_status(const api::GetDrainStatusRequest& request) = 0;
   virtual Result<api::LintResponse> lint(const api::LintRequest& request) = 0;
   virtual Result<api::ListPluginsResponse> plugins() = 0;
   // Calls `on_start` once the watch is in place. Returns only with an error.

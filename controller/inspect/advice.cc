@@ -37,6 +37,19 @@ std::string close_the_gap(const Plan& plan, const Handle& handle, const Rank& ou
                      count_of(static_cast<size_t>(gap), "more point"), rival);
 }
 
+std::string as_it_is_sticky(const Handle& handle, ClusterId outsider) {
+  return fmt::format(
+      "Its profile is Sticky, so a better score changes nothing: {} needs a vacancy, or a move.",
+      handle.fleet.ids().name(outsider));
+}
+
+std::string make_room(const Plan& plan) {
+  return fmt::format(
+      "Only room is lacking on {}. Lower its requests, or free some{}.",
+      count_of(plan.funnel.full.count(), "cluster"),
+      plan.pipeline->terms.priority.preempts ? ": what it may preempt there is not enough" : "");
+}
+
 // The filter that removes the most clusters.
 std::string loosen_a_filter(const Funnel& funnel) {
   std::string_view worst;
@@ -53,12 +66,8 @@ std::string loosen_a_filter(const Funnel& funnel) {
 
 }  // namespace
 
-Rank rank_in(const Plan& plan, const Fleet& fleet, ClusterId id) {
-  return {plan.ranking.last_resort.contains(id), plan.ranking.totals[plan.ranking.position(id)],
-          fleet.ids().name_ranks()[id], id};
-}
-
-Advice advise(const Plan& plan, const Handle& handle, const std::optional<Cut>& cut) {
+Advice advise(const Plan& plan, const Handle& handle, const Contest& contest) {
+  const Profile& profile = *plan.pipeline->terms.profile;
   const Reach& reach = plan.funnel.reach;
   const size_t wanted = plan.pipeline->count.value_or(1);
   Advice advice;
@@ -77,23 +86,37 @@ Advice advise(const Plan& plan, const Handle& handle, const std::optional<Cut>& 
     advice.push_back(fmt::format("Label some clusters into a set: {}.", names_of(reach.eligible)));
   } else if (wanted == 0) {
     advice.emplace_back("Raise spec.numberOfClusters, or remove it to take all that fit.");
-  } else if (!plan.selection.shortfall.empty()) {
-    advice.push_back(fmt::format("More clusters fit, but {}.", plan.selection.shortfall));
-  } else if (plan.selection.clusters.size() < wanted) {
+  } else if (!plan.selection.shortfall.empty() &&
+             (!profile.configured || plan.funnel.feasible().count() >= wanted)) {
+    advice.push_back(fmt::format("More clusters fit, but {}{}.",
+                                 plan.selection.shortfall.starts_with("waiting") ? "it is " : "",
+                                 plan.selection.shortfall));
+  } else if (plan.selection.clusters.size() + contest.promised.count() < wanted) {
     advice.push_back(loosen_a_filter(plan.funnel));
-  } else if (cut) {
-    advice.push_back(close_the_gap(plan, handle, cut->first_out, cut->last_in));
+    if (!plan.funnel.full.empty()) advice.push_back(make_room(plan));
+  } else if (contest.last_in && contest.first_out) {
+    advice.push_back(close_the_gap(plan, handle, *contest.first_out, *contest.last_in));
+  } else if (profile.sticky && contest.first_out && plan.pending.empty()) {
+    advice.push_back(as_it_is_sticky(handle, contest.first_out->cluster));
   }
+  if (!plan.holds() && !plan.pending.empty())
+    advice.push_back(fmt::format("The controller goes on by itself: {}.", plan.pending));
   return advice;
 }
 
-Advice advise_on_cluster(const Plan& plan, const Handle& handle, const std::optional<Cut>& cut,
+Advice advise_on_cluster(const Plan& plan, const Handle& handle, const Contest& contest,
                          ClusterId id) {
   if (!handle.fleet.clusters().live().contains(id)) return {};
   if (plan.holds()) return {kEndTheHold};
+  if (contest.promised.contains(id) || plan.causes.contains(id) || plan.withheld.contains(id))
+    return {};
+  const bool sticky = plan.pipeline->terms.profile->sticky;
   if (plan.selected.contains(id)) {
-    if (!cut || plan.withheld.contains(id)) return {};
-    return {close_the_gap(plan, handle, cut->first_out, rank_in(plan, handle.fleet, id))};
+    if (sticky && plan.held.contains(id))
+      return {
+          "Its profile is Sticky, so it stays until a filter, a move or preemption removes it."};
+    if (!contest.first_out) return {};
+    return {close_the_gap(plan, handle, *contest.first_out, contest.rank_of(id))};
   }
 
   Advice advice;
@@ -104,14 +127,19 @@ Advice advise_on_cluster(const Plan& plan, const Handle& handle, const std::opti
   }
   // The funnel stops at the first obstacle, but all must be cleared.
   for (const Stage<Filter>& stage : plan.pipeline->filters) {
-    if (ClusterBits one{id}; stage.plugin->filter(handle, one).ok() && one.empty()) {
-      advice.push_back(fmt::format("It must {}pass {} ({}).", advice.empty() ? "" : "also ",
-                                   stage.name, stage.plugin->why_not(handle, id)));
-    }
+    ClusterBits one{id};
+    const Status status = run_filter(*stage.plugin, handle, one);
+    if (status.fails() || !one.empty()) continue;
+    advice.push_back(
+        fmt::format("It must {}pass {} ({}).", advice.empty() ? "" : "also ", stage.name,
+                    status.declines() ? status.message : stage.plugin->why_not(handle, id)));
   }
   if (!plan.funnel.feasible().contains(id)) return advice;
-  if (!cut || !plan.selection.shortfall.empty()) return advise(plan, handle, cut);
-  return {close_the_gap(plan, handle, rank_in(plan, handle.fleet, id), cut->last_in)};
+  if (!plan.selection.shortfall.empty() || !contest.is_ranked(id))
+    return advise(plan, handle, contest);
+  if (sticky && plan.held.contains(id)) return {"Raise spec.numberOfClusters."};
+  if (contest.last_in) return {close_the_gap(plan, handle, contest.rank_of(id), *contest.last_in)};
+  return sticky ? Advice{as_it_is_sticky(handle, id)} : advise(plan, handle, contest);
 }
 
 }  // namespace berth

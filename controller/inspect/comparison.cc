@@ -1,20 +1,37 @@
 #include "controller/inspect/comparison.h"
 
+#include "controller/inspect/bookings.h"
 #include "controller/inspect/listing.h"
 
 namespace berth {
 namespace {
 
-// Each cluster in the pages, with the index of its group.
-absl::btree_map<std::string_view, std::string_view> groups_by_cluster(
-    std::span<const Ptr<Page>> pages) {
-  absl::btree_map<std::string_view, std::string_view> groups;
+struct Listed {
+  std::string_view group;  // Its index.
+  std::string_view reason;
+};
+
+absl::btree_map<std::string_view, Listed> listed_by_cluster(std::span<const Ptr<Page>> pages) {
+  absl::btree_map<std::string_view, Listed> listed;
   for (const Ptr<Page>& page : pages) {
     if (!page->decisions) continue;
     const std::string_view index = page->label(kGroupIndexLabel).text("0");
-    for (const Decision& decision : *page->decisions) groups.emplace(decision.cluster, index);
+    for (const Decision& decision : *page->decisions)
+      listed.emplace(decision.cluster, Listed{index, decision.reason});
   }
-  return groups;
+  return listed;
+}
+
+void compare_bookings(std::string_view cluster, const Listed& before, const Listed& after,
+                      api::Forecast::Placement& out) {
+  if (before.reason == after.reason) return;
+  const Note was = Note::parse(before.reason);
+  const Note is = Note::parse(after.reason);
+  if (std::tie(was.id, was.pool, was.booked) == std::tie(is.id, is.pool, is.booked)) return;
+  api::Forecast::Rebooking& rebooking = *out.add_rebooked();
+  rebooking.set_cluster(std::string(cluster));
+  *rebooking.mutable_before() = to_message(was);
+  *rebooking.mutable_after() = to_message(is);
 }
 
 api::PlacementState state_with(const Placement& placement, size_t clusters) {
@@ -47,7 +64,9 @@ void Comparison::note(std::vector<DecisionChange> changes, bool delayed) {
 api::Forecast::Placement Comparison::compare(const Key& key, const Standing& before,
                                              const Standing& after) const {
   const StringMap<Cause>* causes = find_value(causes_, key);
-  const auto describe_move = [&](std::string_view cluster, api::Move& move) {
+  const auto describe_move = [&](std::string_view cluster, const Listed& listed, api::Move& move) {
+    if (Note::is_note(listed.reason))
+      *move.mutable_booking() = to_message(Note::parse(listed.reason));
     move.set_cluster(std::string(cluster));
     if (const Cause* cause = causes != nullptr ? find_value(*causes, cluster) : nullptr) {
       move.set_cause(cause->text);
@@ -60,19 +79,20 @@ api::Forecast::Placement Comparison::compare(const Key& key, const Standing& bef
   api::Forecast::Placement out;
   out.set_namespace_(key.ns);
   out.set_name(key.name);
-  const auto was = groups_by_cluster(before.pages);
-  const auto is = groups_by_cluster(after.pages);
+  const auto was = listed_by_cluster(before.pages);
+  const auto is = listed_by_cluster(after.pages);
   if (before.placement) *out.mutable_before() = state_with(*before.placement, was.size());
   if (after.placement) *out.mutable_after() = state_with(*after.placement, is.size());
-  for (const auto& [cluster, group] : is) {
-    if (const std::string_view* old_group = find_value(was, cluster); old_group == nullptr) {
-      describe_move(cluster, *out.add_added());
-    } else if (*old_group != group) {
-      out.set_regrouped(out.regrouped() + 1);
+  for (const auto& [cluster, listed] : is) {
+    if (const Listed* old = find_value(was, cluster); old == nullptr) {
+      describe_move(cluster, listed, *out.add_added());
+    } else {
+      out.set_regrouped(out.regrouped() + (old->group != listed.group ? 1 : 0));
+      compare_bookings(cluster, *old, listed, out);
     }
   }
-  for (const auto& [cluster, group] : was) {
-    if (!is.contains(cluster)) describe_move(cluster, *out.add_removed());
+  for (const auto& [cluster, listed] : was) {
+    if (!is.contains(cluster)) describe_move(cluster, listed, *out.add_removed());
   }
   return out;
 }
@@ -86,7 +106,8 @@ api::Forecast Comparison::with(const Fleet& after) const {
     const Standing* before = find_value(before_, key);
     if (before != nullptr && *before == standing) continue;
     api::Forecast::Placement change = compare(key, before != nullptr ? *before : absent, standing);
-    if (change.added_size() + change.removed_size() + change.regrouped() > 0 ||
+    if (change.added_size() + change.removed_size() + change.regrouped() + change.rebooked_size() >
+            0 ||
         change.before().phase() != change.after().phase()) {
       *forecast.add_placements() = std::move(change);
     }

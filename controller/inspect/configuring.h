@@ -1,10 +1,15 @@
 #pragma once
 
 #include "controller/inspect/hub_view.h"
+#include "controller/inspect/trial.h"
 
 namespace berth {
 
 // A view of just the ConfigMaps, which is quick to index.
 HubView configuration_of(const HubView& hub);
+
+// A berth-config that is tried must be sound, and be the one that would count. A remote asker may
+// bring no extender into play that the configuration in force lacks.
+Result<> check_tried_configuration(const HubView& hub, const Trial& trial, const Inquiry& inquiry);
 
 }  // namespace berth

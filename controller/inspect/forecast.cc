@@ -2,36 +2,13 @@
 
 #include "controller/hub/rehearsal.h"
 #include "controller/inspect/comparison.h"
+#include "controller/inspect/configuring.h"
+#include "controller/inspect/pace.h"
+#include "controller/inspect/rebalancing.h"
 #include "controller/inspect/sight.h"
 
 namespace berth {
 namespace {
-
-// A rehearsal cannot be stopped, and CEL can make one as slow as its author likes. So where there
-// is a deadline, the same expressions are first run from cold, where they can be.
-Result<> check_pace(const HubView& hub, std::span<const Object> applied, const Inquiry& inquiry) {
-  if (!inquiry.out_of_time) return {};
-  std::vector<Ptr<Placement>> with_cel;
-  std::vector<Object> what_cel_reads;
-  for (const std::span<const Object> objects : {std::span(hub.objects()), applied}) {
-    for (const Object& object : objects) {
-      if (kind_of(object) < Kind::kPlacement) what_cel_reads.push_back(object);
-      const auto* placement = std::get_if<Ptr<Placement>>(&object);
-      if (placement != nullptr && !(*placement)->left_alone() &&
-          std::ranges::any_of((*placement)->spec()["predicates"].items(), [](Json predicate) {
-            return predicate["requiredClusterSelector"]["celSelector"]["celExpressions"].size() > 0;
-          })) {
-        with_cel.push_back(*placement);
-      }
-    }
-  }
-  HubView cold(hub.registry(), hub.options(), std::move(what_cel_reads));
-  for (const Ptr<Placement>& placement : with_cel) {
-    if (const Result<Plan> plan = cold.schedule(placement, inquiry, false); !plan)
-      return error_of(plan);
-  }
-  return {};
-}
 
 // The clusters that gain a taint whose clock is running, as they would be if it had long stood.
 Result<std::vector<Object>> with_new_taints_aged(const Edits& edits, const Fleet& before) {
@@ -90,15 +67,30 @@ void keep_for_tenant(api::Forecast& forecast, const std::vector<Key>& own, const
   const absl::flat_hash_set<Key> tried(own.begin(), own.end());
   auto& placements = *forecast.mutable_placements();
   const auto others = std::ranges::remove_if(placements, [&](const auto& placement) {
-    return !tried.contains(Key{placement.namespace_(), placement.name()});
+    if (tried.contains(Key{placement.namespace_(), placement.name()})) return false;
+    forecast.set_other_removals(forecast.other_removals() + placement.removed_size());
+    return true;
   });
   placements.erase(others.begin(), others.end());
   for (api::Forecast::Placement& placement : placements) {
     const Sight sight(fleet, placement.namespace_(), inquiry);
     sight.censor(*placement.mutable_added());
     sight.censor(*placement.mutable_removed());
+    for (api::Forecast::Rebooking& rebooking : *placement.mutable_rebooked()) {
+      if (!sight.sees(rebooking.cluster())) rebooking.clear_cluster();
+    }
   }
   forecast.clear_unsettled();
+}
+
+void add_new_proposals(std::span<const Move> before, std::span<const Move> after,
+                       api::Forecast& forecast) {
+  absl::flat_hash_set<std::pair<Key, std::string>> known;
+  for (const Move& move : before) known.emplace(move.placement, move.from);
+  for (const Move& move : after) {
+    if (known.emplace(move.placement, move.from).second)
+      *forecast.add_proposals() = to_message(move);
+  }
 }
 
 api::Forecast counted(api::Forecast forecast) {
@@ -117,6 +109,8 @@ Result<api::Forecast> simulate(HubView& hub, const Trial& trial, const Inquiry& 
     return failure(Error::Kind::kForbidden, "without fleet-wide rights, try only placements");
   const Result<Inquiry> timed = inquiry.at(trial.request.now());
   if (!timed) return error_of(timed);
+  if (const Result<> sound = check_tried_configuration(hub, trial, inquiry); !sound)
+    return error_of(sound);
   if (const Result<> pace = check_pace(hub, trial.applied, *timed); !pace) return error_of(pace);
 
   Rehearsal rehearsal(hub.registry(), hub.options(), hub.objects(), timed->now);
@@ -126,6 +120,11 @@ Result<api::Forecast> simulate(HubView& hub, const Trial& trial, const Inquiry& 
   if (!aged) return error_of(aged);
   absl::flat_hash_set<Key> unsettled;
   for (const DecisionChange& change : rehearsal.settle()) unsettled.insert(change.placement);
+
+  const auto proposals = [&] {
+    return inquiry.fleet_wide ? next_pass(hub, rehearsal) : std::vector<Move>();
+  };
+  const std::vector<Move> proposed_anyway = proposals();
 
   Comparison comparison(rehearsal.fleet());
   for (const auto& [id, object] : edits->objects)
@@ -139,12 +138,13 @@ Result<api::Forecast> simulate(HubView& hub, const Trial& trial, const Inquiry& 
   api::Forecast forecast = comparison.with(rehearsal.fleet());
   for (const std::string& note : edits->notes) forecast.add_edits(note);
   forecast.set_unsettled(static_cast<int32_t>(unsettled.size()));
+  add_new_proposals(proposed_anyway, proposals(), forecast);
   if (!inquiry.fleet_wide) keep_for_tenant(forecast, *own, rehearsal.fleet(), inquiry);
   return counted(std::move(forecast));
 }
 
 Result<api::Forecast> diff(HubView& hub, const api::DiffRequest& request, const Inquiry& inquiry) {
-  if (!inquiry.fleet_wide) return failure(Error::Kind::kForbidden, "diff needs fleet-wide rights");
+  if (!inquiry.fleet_wide) return needs_fleet_wide_rights("diff");
   const Result<Inquiry> timed = inquiry.at(request.now());
   if (!timed) return error_of(timed);
   if (const Result<> pace = check_pace(hub, {}, *timed); !pace) return error_of(pace);

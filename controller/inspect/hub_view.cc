@@ -8,30 +8,12 @@ namespace {
 // About 20 ms, after which the clock is looked at.
 constexpr uint64_t kWorkBetweenLooks = 2'000'000;
 
-// Runs what plugins hand over on the asker's own thread.
-class JobsInLine final : public Background {
- public:
-  void start(const std::string& /*tenant*/, std::shared_ptr<Job> job) override {
-    jobs_.push_back(std::move(job));
-  }
-
-  void run(const std::function<bool()>& out_of_time) {
-    for (const std::shared_ptr<Job>& job : std::exchange(jobs_, {})) {
-      for (bool done = false; !done && !out_of_time();) done = job->step();
-      job->finish();
-    }
-  }
-
- private:
-  std::vector<std::shared_ptr<Job>> jobs_;
-};
-
 }  // namespace
 
 Result<Inquiry> Inquiry::at(const std::string& time) const {
   const std::optional<WallTime> named = time.empty() ? now : parse_time(time);
   if (!named) return invalid("now: {} is not a time such as 2027-01-01T12:00:00Z", quote(time));
-  return Inquiry{*named, fleet_wide, out_of_time};
+  return Inquiry{*named, fleet_wide, out_of_time, remote};
 }
 
 void HubView::update(const SchedulerOptions& options, std::vector<Object> objects) {
@@ -53,6 +35,12 @@ void HubView::update(const SchedulerOptions& options, std::vector<Object> object
     }
   }
   objects_ = std::move(objects);
+}
+
+void HubView::rewind() {
+  if (!scheduler_ || !scheduler_->bookkeeper().journal_is_unstored()) return;
+  scheduler_->bookkeeper().on_stored_journal(
+      find_config_map(scheduler_->fleet(), kJournalName, options_.hub_namespace));
 }
 
 Scheduler& HubView::scheduler() {
@@ -91,11 +79,12 @@ Result<Plan> HubView::schedule(const Ptr<Placement>& placement, const Inquiry& i
                                bool explain) {
   Occasion occasion{.now = inquiry.now, .explain = explain};
   if (!inquiry.out_of_time) return scheduler().schedule(placement, occasion);
-  JobsInLine jobs;
-  occasion.turn = {kWorkBetweenLooks, &jobs};
+  occasion.turn = {kWorkBetweenLooks, jobs_.get()};
+  jobs_->run(inquiry.out_of_time);
   while (!inquiry.out_of_time()) {
     Plan plan = scheduler().schedule(placement, occasion);
-    jobs.run(inquiry.out_of_time);
+    if (plan.problem.code == Status::Code::kWait) jobs_->await_one();
+    jobs_->run(inquiry.out_of_time);
     if (!plan.problem.unfinished()) return plan;
   }
   return unavailable("the answer takes too long");

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "controller/inspect/jobs_in_line.h"
 #include "controller/scheduler/scheduler.h"
 
 namespace berth {
@@ -16,6 +17,8 @@ struct Inquiry {
   bool fleet_wide = true;
   // Asked during slow work, if it is set. True ends the work with an error.
   std::function<bool()> out_of_time = {};
+  // It comes over the network, so it must not choose whom this process connects to.
+  bool remote = false;
 
   // At the time that a request names, unless that is empty.
   Result<Inquiry> at(const std::string& time) const;
@@ -30,6 +33,9 @@ class HubView {
 
   // Moves on to a later snapshot. Only objects at new addresses are indexed again.
   void update(const SchedulerOptions& options, std::vector<Object> objects);
+
+  // Takes back what earlier questions did to the journal, at their own times and with their trials.
+  void rewind();
 
   const Registry& registry() const { return registry_; }
   const SchedulerOptions& options() const { return options_; }
@@ -49,6 +55,8 @@ class HubView {
   const Registry& registry_;
   SchedulerOptions options_;
   std::vector<Object> objects_;
+  // An extender's answer may come after its question was given up, so this outlives the scheduler.
+  std::shared_ptr<JobsInLine> jobs_ = std::make_shared<JobsInLine>();
   std::unique_ptr<Scheduler> scheduler_;
 };
 

@@ -3,14 +3,12 @@
 #include <set>
 
 #include "base/text.h"
+#include "controller/inspect/annotation_lint.h"
 #include "controller/inspect/sight.h"
 #include "controller/scheduler/conditions.h"
 
 namespace berth {
 namespace {
-
-constexpr auto kLintError = api::LintResponse::SEVERITY_ERROR;
-constexpr auto kLintWarning = api::LintResponse::SEVERITY_WARNING;
 
 // The scores that some cluster bound to a namespace has, as "resource/score".
 using ScoreNames = std::set<std::string, std::less<>>;
@@ -50,31 +48,39 @@ std::string why_useless(const Toleration& toleration, Json written) {
   return "";
 }
 
+const char* check_that_finds(const Status& problem) {
+  if (problem.code != Status::Code::kMisconfigured) return "held";
+  return problem.message.starts_with(kAnnotationPrefix) ? "bad-annotation" : "misconfigured";
+}
+
+// Room and neighbours come and go, so they are not counted.
+bool matches_nothing(const Plan& plan) {
+  const size_t hard = std::min(plan.pipeline->hard_filters().size(), plan.funnel.steps.size());
+  return (hard == 0 ? plan.funnel.candidates : plan.funnel.steps[hard - 1].survivors).empty();
+}
+
 class PlacementLinter {
  public:
-  PlacementLinter(const Placement& placement, api::LintResponse& response)
-      : placement_(placement), response_(response) {}
+  PlacementLinter(const Placement& placement, Findings& findings)
+      : placement_(placement), findings_(findings) {}
 
   void check_outcome(const Plan& plan) {
     const Reach& reach = plan.funnel.reach;
     const std::string& cause = plan.status.condition(kSatisfiedCondition)->message;
-    if (plan.holds()) {
-      const bool own_fault = plan.problem.code == Status::Code::kMisconfigured;
-      report(kLintError, own_fault ? "misconfigured" : "held", plan.problem.text());
-    }
-    if (reach.eligible.empty()) return report(kLintError, "no-binding", cause);
+    if (plan.holds()) findings_.error(check_that_finds(plan.problem), plan.problem.text());
+    if (reach.eligible.empty()) return findings_.error("no-binding", cause);
 
     std::vector<std::string_view> bound;
     bound.reserve(reach.bound.size());
     for (const Ptr<ClusterSet>& set : reach.bound) bound.push_back(set->meta.key.name);
     for (const std::string& name : plan.pipeline->cluster_sets) {
       if (std::ranges::count(bound, name) > 0) continue;
-      report(kLintWarning, "unbound-set",
-             fmt::format("spec.clusterSets: {} is not bound to the namespace{}", quote(name),
-                         did_you_mean(name, bound)));
+      findings_.warning("unbound-set",
+                        fmt::format("spec.clusterSets: {} is not bound to the namespace{}",
+                                    quote(name), did_you_mean(name, bound)));
     }
-    if (!plan.holds() && plan.funnel.feasible().empty() && plan.pipeline->count != size_t{0})
-      report(kLintError, "matches-nothing", cause);
+    if (!plan.holds() && matches_nothing(plan) && plan.pipeline->count != size_t{0})
+      findings_.error("matches-nothing", cause);
   }
 
   void check_scores(const std::function<const ScoreNames&()>& published) {
@@ -90,10 +96,11 @@ class PlacementLinter {
           fmt::format("{}/{}", add_on["resourceName"].text(), add_on["scoreName"].text());
       if (published().contains(name)) continue;
       const std::vector<std::string_view> known(published().begin(), published().end());
-      report(kLintWarning, "unknown-score",
-             fmt::format("spec.prioritizerPolicy.configurations[{}]: no bound cluster has the "
-                         "score {}{}",
-                         at, quote(name), did_you_mean(name, known)));
+      findings_.warning(
+          "unknown-score",
+          fmt::format("spec.prioritizerPolicy.configurations[{}]: no bound cluster has the "
+                      "score {}{}",
+                      at, quote(name), did_you_mean(name, known)));
     }
   }
 
@@ -104,25 +111,16 @@ class PlacementLinter {
     size_t index = 0;
     for (const Json item : written.items()) {
       if (const std::string why = why_useless((*tolerations)[index], item); !why.empty()) {
-        report(kLintWarning, "useless-toleration",
-               fmt::format("spec.tolerations[{}] never applies: {}", index, why));
+        findings_.warning("useless-toleration",
+                          fmt::format("spec.tolerations[{}] never applies: {}", index, why));
       }
       ++index;
     }
   }
 
  private:
-  void report(api::LintResponse::Severity severity, const char* check, std::string message) {
-    api::LintResponse::Finding& finding = *response_.add_findings();
-    finding.set_namespace_(placement_.meta.key.ns);
-    finding.set_name(placement_.meta.key.name);
-    finding.set_severity(severity);
-    finding.set_check(check);
-    finding.set_message(std::move(message));
-  }
-
   const Placement& placement_;
-  api::LintResponse& response_;
+  Findings& findings_;
 };
 
 }  // namespace
@@ -134,13 +132,16 @@ Result<api::LintResponse> lint(HubView& hub, const api::LintRequest& request,
   api::LintResponse response;
   // Many namespaces are bound to the same sets.
   std::map<std::vector<Ptr<ClusterSet>>, ScoreNames> scores_by_sets;
+  AnnotationLinter annotations(hub.scheduler());
   for (const Ptr<Placement>& placement : hub.placements(request.namespace_())) {
     if (placement->left_alone()) continue;
     const Result<Plan> plan = hub.schedule(placement, *timed, false);
     if (!plan) return error_of(plan);
     response.set_placements(response.placements() + 1);
-    PlacementLinter linter(*placement, response);
+    Findings findings(placement->meta.key, response);
+    PlacementLinter linter(*placement, findings);
     linter.check_outcome(*plan);
+    annotations.check(*placement, *plan, findings);
     if (!plan->funnel.reach.bound.empty()) {
       linter.check_scores([&]() -> const ScoreNames& {
         const auto [entry, fresh] = scores_by_sets.try_emplace(plan->funnel.reach.bound);

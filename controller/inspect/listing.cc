@@ -2,10 +2,22 @@
 
 #include <absl/strings/numbers.h>
 
+#include "controller/inspect/bookings.h"
 #include "controller/inspect/sight.h"
 #include "controller/scheduler/conditions.h"
 
 namespace berth {
+namespace {
+
+api::PlacementState standing_state(HubView& hub, const Ptr<Placement>& placement) {
+  api::PlacementState state = state_of(*placement, placement->status);
+  // Without a configuration, nothing need be compiled.
+  if (hub.scheduler().configurator().text())
+    describe_profile(hub.scheduler().pipeline_of(placement)->terms, state);
+  return state;
+}
+
+}  // namespace
 
 api::PlacementState state_of(const Placement& placement, const PlacementStatus& status) {
   api::PlacementState state;
@@ -54,7 +66,7 @@ Result<api::ListPlacementsResponse> list_placements(HubView& hub,
                                                     const Inquiry& /*inquiry*/) {
   api::ListPlacementsResponse response;
   for (const Ptr<Placement>& placement : hub.placements(request.namespace_()))
-    *response.add_placements() = state_of(*placement, placement->status);
+    *response.add_placements() = standing_state(hub, placement);
   return response;
 }
 
@@ -64,9 +76,13 @@ Result<api::Decisions> get_decisions(HubView& hub, const api::GetDecisionsReques
   const Result<Ptr<Placement>> placement = hub.placement(key, inquiry);
   if (!placement) return error_of(placement);
   api::Decisions decisions;
-  *decisions.mutable_state() = state_of(**placement, (*placement)->status);
+  *decisions.mutable_state() = standing_state(hub, *placement);
 
   const Sight sight(hub.fleet(), key.ns, inquiry);
+  hub.scheduler().bookkeeper().refresh(inquiry.now);
+  const Books& books = hub.scheduler().books();
+  for (const Claim& claim : books.claims_of(key))
+    *decisions.add_claims() = to_message(claim, sight);
   for (const Ptr<Page>& page : pages_in_order(hub.fleet(), key)) {
     api::Decisions::Page& shown = *decisions.add_pages();
     shown.set_name(page->meta.key.name);
@@ -80,23 +96,13 @@ Result<api::Decisions> get_decisions(HubView& hub, const api::GetDecisionsReques
       entry.set_cluster(decision.cluster);
       entry.set_reason(decision.reason);
       if (decision.score) entry.set_score(*decision.score);
+      if (Note::is_note(decision.reason))
+        *entry.mutable_booking() = to_message(Note::parse(decision.reason));
+      const Departure* departure = books.departure(key, decision.cluster);
+      entry.set_preempted(departure != nullptr && departure->preempted);
     }
   }
   return decisions;
-}
-
-api::ListPluginsResponse list_plugins(const Registry& registry) {
-  api::ListPluginsResponse response;
-  for (const Descriptor& descriptor : registry.all()) {
-    api::ListPluginsResponse::Plugin& plugin = *response.add_plugins();
-    plugin.set_name(std::string(descriptor.name));
-    plugin.set_description(std::string(descriptor.description));
-    for (const std::string_view point : point_names(descriptor.points))
-      plugin.add_points(std::string(point));
-    plugin.set_enabled(descriptor.enabled);
-    plugin.set_weight(descriptor.weight);
-  }
-  return response;
 }
 
 api::Change to_message(const DecisionChange& change, size_t most) {

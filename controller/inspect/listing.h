@@ -17,7 +17,6 @@ Result<api::ListPlacementsResponse> list_placements(HubView& hub,
                                                     const Inquiry& inquiry);
 Result<api::Decisions> get_decisions(HubView& hub, const api::GetDecisionsRequest& request,
                                      const Inquiry& inquiry);
-api::ListPluginsResponse list_plugins(const Registry& registry);
 
 // With at most `most` moves of each kind, and a count of the rest.
 api::Change to_message(const DecisionChange& change, size_t most = SIZE_MAX);

@@ -1,5 +1,7 @@
 #include "controller/inspect/sight.h"
 
+#include <re2/re2.h>
+
 #include "base/text.h"
 
 namespace berth {
@@ -8,7 +10,8 @@ ClusterBits bound_clusters(const Fleet& fleet, const std::string& ns) {
   return members_of(fleet, fleet.sets_bound_to(ns), fleet.clusters().live());
 }
 
-Sight::Sight(const Fleet& fleet, const std::string& ns, const Inquiry& inquiry) : fleet_(fleet) {
+Sight::Sight(const Fleet& fleet, const std::string& ns, const Inquiry& inquiry)
+    : fleet_(fleet), ns_(ns) {
   if (!inquiry.fleet_wide) bound_ = bound_clusters(fleet, ns);
 }
 
@@ -30,9 +33,19 @@ Result<ClusterId> Sight::find(const std::string& cluster) const {
                  did_you_mean(cluster, known));
 }
 
+std::string Sight::censored_cause(std::string cause) const {
+  static const RE2 of_a_move(R"(^moved (?:from|to) (\S+) by ([^:]+):)");
+  std::string other;
+  std::string strategy;
+  if (!bound_ || !RE2::PartialMatch(cause, of_a_move, &other, &strategy) || sees(other))
+    return cause;
+  return "moved by " + strategy;
+}
+
 void Sight::censor(google::protobuf::RepeatedPtrField<api::Move>& moves) const {
   if (!bound_) return;
   for (api::Move& move : moves) {
+    move.set_cause(censored_cause(move.cause()));
     if (sees(move.cluster())) continue;
     move.clear_cluster();
     move.set_cause("not now in any cluster set that is bound to the namespace");

@@ -2,10 +2,13 @@
 
 #include <set>
 
+#include "controller/inspect/drain.h"
 #include "controller/inspect/explain.h"
 #include "controller/inspect/forecast.h"
 #include "controller/inspect/lint.h"
 #include "controller/inspect/listing.h"
+#include "controller/inspect/plugin_list.h"
+#include "controller/inspect/rebalancing.h"
 #include "controller/inspect/sight.h"
 
 namespace berth {
@@ -116,9 +119,20 @@ Served<api::Forecast> DebugApi::simulate(const Call& call, const api::SimulateRe
 }
 
 Served<api::Forecast> DebugApi::diff(const Call& call, const api::DiffRequest& request) {
-  if (!call.caller.fleet_wide)
-    return failure(Error::Kind::kForbidden, "diff needs fleet-wide rights");
+  if (!call.caller.fleet_wide) return needs_fleet_wide_rights("diff");
   return answer(trials_, call, berth::diff, request);
+}
+
+Served<api::Rebalancing> DebugApi::rebalance(const Call& call,
+                                             const api::RebalanceRequest& request) {
+  if (!call.caller.fleet_wide) return needs_fleet_wide_rights("rebalance");
+  return answer(trials_, call, berth::rebalance, request);
+}
+
+Served<api::DrainStatus> DebugApi::drain_status(const Call& call,
+                                                const api::GetDrainStatusRequest& request) {
+  if (!call.caller.fleet_wide) return needs_fleet_wide_rights("drain-status");
+  return answer(trials_, call, berth::drain_status, request);
 }
 
 Served<api::LintResponse> DebugApi::lint(const Call& call, const api::LintRequest& request) {

@@ -34,6 +34,9 @@ class DebugApi {
   Served<api::Explanation> explain_whole(const Call& call, const api::ExplainRequest& request);
   Served<api::Forecast> simulate(const Call& call, const api::SimulateRequest& request);
   Served<api::Forecast> diff(const Call& call, const api::DiffRequest& request);
+  Served<api::Rebalancing> rebalance(const Call& call, const api::RebalanceRequest& request);
+  Served<api::DrainStatus> drain_status(const Call& call,
+                                        const api::GetDrainStatusRequest& request);
   Served<api::LintResponse> lint(const Call& call, const api::LintRequest& request);
   Served<api::ListPluginsResponse> plugins(const Call& call,
                                            const api::ListPluginsRequest& request);

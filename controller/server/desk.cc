@@ -42,7 +42,7 @@ Served<> Desk::run(const Caller& caller, Work work, const std::function<bool()>&
     if (errand->unwanted) return;
     const Result<> current = catch_up();
     if (current)
-      job(*view_, {Now::read().wall, fleet_wide, [&] { return errand->unwanted.load(); }});
+      job(*view_, {Now::read().wall, fleet_wide, [&] { return errand->unwanted.load(); }, true});
     errand->done.set_value(current);
   });
 
@@ -66,6 +66,7 @@ Result<> Desk::catch_up() {
   } else if (snapshot.version != version_ || snapshot.options != view_->options()) {
     view_->update(snapshot.options, std::move(snapshot.objects));
   }
+  view_->rewind();
   version_ = snapshot.version;
   idle_.after(kKeepViewFor, [this] { view_.reset(); });
   return {};

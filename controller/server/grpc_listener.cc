@@ -89,6 +89,14 @@ class DebugService final : public api::Debug::Service {
                     api::Forecast* reply) override {
     return serve(&DebugApi::diff, *context, *request, *reply);
   }
+  grpc::Status Rebalance(Context* context, const api::RebalanceRequest* request,
+                         api::Rebalancing* reply) override {
+    return serve(&DebugApi::rebalance, *context, *request, *reply);
+  }
+  grpc::Status GetDrainStatus(Context* context, const api::GetDrainStatusRequest* request,
+                              api::DrainStatus* reply) override {
+    return serve(&DebugApi::drain_status, *context, *request, *reply);
+  }
   grpc::Status Lint(Context* context, const api::LintRequest* request,
                     api::LintResponse* reply) override {
     return serve(&DebugApi::lint, *context, *request, *reply);
