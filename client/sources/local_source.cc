@@ -76,8 +76,8 @@ Result<api::Explanation> LocalSource::explain(const api::ExplainRequest& request
 }
 
 Result<api::Forecast> LocalSource::simulate(const api::SimulateRequest& request) {
-  return Trial::of(request).and_then(
-      [&](const Trial& trial) { return ask(berth::simulate, trial); });
+  return WhatIf::of(request).and_then(
+      [&](const WhatIf& trial) { return ask(berth::simulate, trial); });
 }
 
 Result<api::Forecast> LocalSource::diff(const api::DiffRequest& request) {

@@ -75,7 +75,8 @@ Result<> check_takes_effect(const ConfigMap& tried, const Scheduler& edited) {
 
 }  // namespace
 
-Result<> check_tried_configuration(const HubView& hub, const Trial& trial, const Inquiry& inquiry) {
+Result<> check_tried_configuration(const HubView& hub, const WhatIf& trial,
+                                   const Inquiry& inquiry) {
   if (std::ranges::count(trial.applied, Kind::kConfigMap, kind_of) == 0 &&
       std::ranges::count(trial.deleted, Kind::kConfigMap, &ObjectId::kind) == 0)
     return {};

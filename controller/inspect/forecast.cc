@@ -103,7 +103,7 @@ api::Forecast counted(api::Forecast forecast) {
 
 }  // namespace
 
-Result<api::Forecast> simulate(HubView& hub, const Trial& trial, const Inquiry& inquiry) {
+Result<api::Forecast> simulate(HubView& hub, const WhatIf& trial, const Inquiry& inquiry) {
   const std::optional<std::vector<Key>> own = trial.only_placements();
   if (!inquiry.fleet_wide && !own)
     return failure(Error::Kind::kForbidden, "without fleet-wide rights, try only placements");

@@ -103,7 +103,7 @@ Served<api::Explanation> DebugApi::explain_page(const Call& call,
 }
 
 Served<api::Forecast> DebugApi::simulate(const Call& call, const api::SimulateRequest& request) {
-  const Result<Trial> trial = Trial::of(request);
+  const Result<WhatIf> trial = WhatIf::of(request);
   if (!trial) return error_of(trial);
   if (!call.caller.fleet_wide) {
     std::set<std::string> namespaces;

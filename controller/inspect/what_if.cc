@@ -1,4 +1,4 @@
-#include "controller/inspect/trial.h"
+#include "controller/inspect/what_if.h"
 
 #include "base/text.h"
 #include "controller/inspect/selector_text.h"
@@ -168,14 +168,14 @@ class TrialEditor {
 
 }  // namespace
 
-Result<Trial> Trial::of(const api::SimulateRequest& request) {
+Result<WhatIf> WhatIf::of(const api::SimulateRequest& request) {
   if (request.lost_size() > kMostLostSelectors)
     return invalid("lost: it has over {} selectors", kMostLostSelectors);
   Result<Manifests> manifests =
       parse_manifests(request.manifests(), "manifests",
                       request.namespace_().empty() ? "default" : request.namespace_());
   if (!manifests) return error_of(manifests);
-  Trial trial{request, std::move(manifests->objects)};
+  WhatIf trial{request, std::move(manifests->objects)};
   trial.request.clear_manifests();
   for (const TrialRequest::ObjectName& name : request.deletions()) {
     Result<ObjectId> id = id_named(name);
@@ -190,7 +190,7 @@ Result<Trial> Trial::of(const api::SimulateRequest& request) {
   return trial;
 }
 
-std::optional<std::vector<Key>> Trial::only_placements() const {
+std::optional<std::vector<Key>> WhatIf::only_placements() const {
   if (!lost.empty() || request.taints_size() > 0 || request.labels_size() > 0) return std::nullopt;
   std::vector<ObjectId> ids = deleted;
   for (const Object& object : applied) ids.push_back(id_of(object));
@@ -202,7 +202,7 @@ std::optional<std::vector<Key>> Trial::only_placements() const {
   return keys;
 }
 
-Result<Edits> work_out_edits(const Trial& trial, const Fleet& fleet, WallTime now) {
+Result<Edits> work_out_edits(const WhatIf& trial, const Fleet& fleet, WallTime now) {
   TrialEditor editor(fleet, now);
   Result<> done;
   const auto each = [&](const auto& items, const auto& edit) {

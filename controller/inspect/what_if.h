@@ -11,8 +11,8 @@
 namespace berth {
 
 // A SimulateRequest that has been read and checked, as far as that can be done without a hub.
-struct Trial {
-  static Result<Trial> of(const api::SimulateRequest& request);
+struct WhatIf {
+  static Result<WhatIf> of(const api::SimulateRequest& request);
 
   api::SimulateRequest request;  // Without its manifests.
   std::vector<Object> applied;
@@ -29,7 +29,7 @@ struct Edits {
   std::vector<std::string> notes;                     // For people, a line for each edit.
 };
 
-Result<Edits> work_out_edits(const Trial& trial, const Fleet& fleet, WallTime now);
+Result<Edits> work_out_edits(const WhatIf& trial, const Fleet& fleet, WallTime now);
 
 Result<Object> with_taints(const Ptr<Cluster>& cluster, std::span<const Taint> taints);
 
