@@ -55,6 +55,15 @@ TEST(PlacementAffinity, ApartBindsBothSidesWithinTheNamespaceOnly) {
   EXPECT_THAT(bed.clusters("db"), ElementsAre("east-2", "west-1", "west-2"));
 }
 
+TEST(PlacementAffinity, NeverPreemptsItsOwnCompanion) {
+  TestBed bed({sized("a", 4), managed("PlacementAffinity: {}, ResourceFit: {}, Preemption: {}"),
+               asking("db", pick(1), {{"requests", "{cpu: 4}"}}, {{"app", "db"}})});
+  bed.apply(asking(
+      "web", pick(1),
+      {{"affinity", rule("with", "")}, {"requests", "{cpu: 4}"}, {"priority-class", "critical"}}));
+  EXPECT_THAT(bed.changes(), IsEmpty());
+}
+
 TEST(StableRandom, ScattersTiesOverTheWholeAlphabetTheSameWayEachTime) {
   std::vector<Object> objects = numbered_clusters(200);
   objects.push_back(managed("StableRandom: {}, Balance: {enable: false}"));

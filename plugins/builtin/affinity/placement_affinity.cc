@@ -1,13 +1,18 @@
 #include "plugins/builtin/affinity/neighbours.h"
 #include "plugins/builtin/descriptors.h"
+#include "plugins/framework/admission.h"
 
 namespace berth {
 namespace {
 
-class PlacementAffinity final : public Filter {
+class PlacementAffinity final : public Filter, public PostFilter {
  public:
-  explicit PlacementAffinity(Neighbours neighbours) : neighbours_(std::move(neighbours)) {}
+  PlacementAffinity(Neighbours neighbours, const Books& books)
+      : neighbours_(std::move(neighbours)), books_(books) {}
 
+  bool serves(Point point) const override {
+    return point != kPostFilterPoint || neighbours_.seeks_company();
+  }
   Scope scope() const override { return Scope::kNewPicks; }
   void add_inputs(std::vector<Input>& inputs) const override { neighbours_.add_inputs(inputs); }
 
@@ -41,6 +46,17 @@ class PlacementAffinity final : public Filter {
     return {};
   }
 
+  // To preempt a companion would take away the reason for going there.
+  Status review(const Handle& handle, std::span<const Nomination> /*chosen*/,
+                Spared& spared) override {
+    for (const Neighbours::Tie& companion : companions_) {
+      for (const ClusterId id :
+           books_.clusters_of(handle.fleet, companion.peer, Books::Leavers::kCount))
+        spared.emplace(id, companion.peer);
+    }
+    return {};
+  }
+
   std::string why_not(const Handle& handle, ClusterId id) const override {
     for (const Neighbours::Tie& rival : rivals_) {
       if (!neighbours_.near(handle.fleet, {&rival, 1}, {id}).empty()) return rival.objection();
@@ -56,6 +72,7 @@ class PlacementAffinity final : public Filter {
 
  private:
   Neighbours neighbours_;
+  const Books& books_;
   // As pre_filter() last found them.
   std::vector<Neighbours::Tie> companions_;
   std::vector<Neighbours::Tie> rivals_;
@@ -84,7 +101,7 @@ affinity:
           .build = [](const Setup& setup) -> Built {
             Result<Neighbours> neighbours = Neighbours::of(setup);
             if (!neighbours) return error_of(neighbours);
-            return std::make_unique<PlacementAffinity>(*std::move(neighbours));
+            return std::make_unique<PlacementAffinity>(*std::move(neighbours), setup.books);
           }};
 }
 
