@@ -63,3 +63,10 @@ spec:
           labels: {severity: info}
           annotations:
             summary: "{{ $value }} placements have fewer clusters than they ask for."
+        - alert: BerthConfigurationBroken
+          expr: max(berth_configuration_broken) > 0 or max(berth_journal_unreadable) > 0
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: Berth cannot read its configuration or its journal.
+            description: The controller's log names the line.
