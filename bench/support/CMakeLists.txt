@@ -1,0 +1,1 @@
+berth_library(berth_bench_support PUBLIC berth_plugin_testing)
