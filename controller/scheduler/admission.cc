@@ -93,6 +93,8 @@ Status Admission::place_also(const Key& other, Trial& trial) {
     return plan.problem;
   }
   if (plan.holds()) return Status::unschedulable("holds, because of an error");
+  std::ranges::move(plan.topics,
+                    std::back_inserter(plan_.topics));  // It may lack room in the journal.
   const size_t wanted = plan.pipeline->count.value_or(1);
   if (plan.claims.size() < wanted)
     return Status::unschedulable(
@@ -127,6 +129,7 @@ Status Admission::sort_seats() {
   if (!plan_.others_claims.empty() && together > *room_for_claims_) {
     plan_.others_claims.clear();
     std::erase_if(claims_, [](const Claim& claim) { return claim.revision == 0; });
+    plan_.topics.push_back(topics::journal());
     plan_.pending = "the journal has no room for the whole gang";
   }
   return {};
@@ -146,6 +149,8 @@ bool Admission::is_ready(const Draft::Seat& seat) {
   if (claim.revision == 0 || claim.note != note) {
     if (!room_for_claims_) room_for_claims_ = surroundings_.books.journal.room_for_claims();
     if (++new_claims_ > std::min(*room_for_claims_, together ? SIZE_MAX : kMostNewClaims)) {
+      if (plan_.topics.empty() || plan_.topics.back() != topics::journal())
+        plan_.topics.push_back(topics::journal());
       if (plan_.pending.empty()) plan_.pending = "waiting for room in the journal";
       return false;
     }
@@ -203,8 +208,13 @@ Status Admission::pre_bind() {
   std::erase_if(fresh,
                 [&](const Booking& booking) { return plan_.held.contains(booking.cluster); });
   if (fresh.empty()) return {};
-  return call_each(pipeline_.binders,
-                   [&](Binder& plugin) { return plugin.pre_bind(handle_, fresh); });
+  for (const Stage<Binder>& stage : pipeline_.binders) {
+    Status status = stage.plugin->pre_bind(handle_, fresh);
+    status.plugin = stage.name;
+    if (!status.ok()) return status;
+    if (status.code == Status::Code::kWarning) plan_.ranking.warning = std::move(status);
+  }
+  return {};
 }
 
 const std::string& Admission::reason_of(ClusterId id) {

@@ -92,6 +92,9 @@ class Cycle {
           !status.ok())
         return status;
     }
+    for (const Funnel::Step& step : plan_.funnel.steps) {
+      if (step.refusal.code == Status::Code::kWarning) plan_.ranking.warning = step.refusal;
+    }
     const ClusterBits& feasible = plan_.funnel.feasible();
     const ClusterBits destinations =
         occasion_.move == nullptr ? ClusterBits()
@@ -123,8 +126,7 @@ class Cycle {
   }
 
   void await() {
-    if (!plan_.pending.empty() || surroundings_.books.journal_unreadable)
-      plan_.topics.push_back(topics::journal());
+    if (surroundings_.books.journal_unreadable) plan_.topics.push_back(topics::journal());
     for (const Stage<Plugin>& stage : pipeline_.all) {
       Awaited awaited;
       stage.plugin->await(handle_, awaited);

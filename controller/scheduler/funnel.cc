@@ -33,8 +33,7 @@ Status Funnel::run(std::span<const Stage<Filter>> filters, const Handle& handle,
     if (status.fails()) return status;
     if (stage.plugin->scope() == Filter::Scope::kRoom && status.code != Status::Code::kUnresolvable)
       full |= feasible() - clusters;
-    steps.push_back(
-        {stage.name, std::move(clusters), status.declines() ? std::move(status) : Status()});
+    steps.push_back({stage.name, std::move(clusters), std::move(status)});
   }
   return {};
 }

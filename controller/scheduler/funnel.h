@@ -11,7 +11,7 @@ struct Funnel {
   struct Step {
     std::string filter;
     ClusterBits survivors;
-    Status refusal;  // If it declined every new pick at once.
+    Status refusal;  // Not ok() if it declined every new pick at once. It may be a warning.
   };
 
   // With its candidates, and no steps yet.
