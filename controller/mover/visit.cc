@@ -87,14 +87,20 @@ ClusterBits Visit::acceptable(const Prospect& prospect, const ClusterBits& desti
 }
 
 Plan Visit::find_destination(const Proposed& proposal, const Budget& budget) {
+  // In a full fleet every decision may be proposed, so a hopeless search must cost next to nothing.
+  ClusterBits useful = has_nowhere_to_go_ ? ClusterBits() : scheduler_.fleet().clusters().live();
+  if (proposal.narrow && !has_nowhere_to_go_) proposal.narrow(useful);
+  if (useful.empty()) return {.pipeline = pipeline_};
+
   const auto destinations = [&](const Handle& without, const ClusterBits& eligible) {
-    ClusterBits clusters =
-        pipeline_->picker ? pipeline_->picker->plugin->allowed(without, eligible) : eligible;
+    has_nowhere_to_go_ = (eligible - held_).empty();
+    ClusterBits clusters = useful & eligible;
     clusters.erase(proposal.from);
+    if (pipeline_->picker && !clusters.empty())
+      clusters &= pipeline_->picker->plugin->allowed(without, eligible);
     for (const std::string& name : budget.cooling(key())) {
       if (const std::optional<ClusterId> id = without.fleet.ids().find(name)) clusters.erase(*id);
     }
-    if (proposal.narrow) proposal.narrow(clusters);
     return clusters.empty() ? clusters : acceptable({without, proposal.from, eligible}, clusters);
   };
   const MoveTrial trial{proposal.from, std::string(proposal.strategy), proposal.reason,

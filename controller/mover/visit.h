@@ -46,6 +46,7 @@ class Visit {
   std::vector<Booking> decisions_;
   Survey survey_;
   std::optional<ClusterBits> feasible_;
+  bool has_nowhere_to_go_ = false;  // No cluster passes its filters but those that it holds.
   bool waits_ = false;
   size_t scans_ = 0;
 };

@@ -23,11 +23,13 @@ class ResourceFit final : public Filter, public Reserver {
 
   Status filter(const Handle& handle, ClusterBits& clusters) override {
     const Ledger::Account& own = ledger_.account(handle.placement.meta.key);
+    ClusterBits has_booked;  // Quicker to ask than the account, for each cluster of a full fleet.
+    for (const auto& [id, amounts] : own.clusters) has_booked.insert(id);
     for (const Amounts::Entry& wanted : capacity_.requests()) {
       const Gauge gauge = capacity_.gauge(handle.fleet, wanted.resource);
       clusters.keep_if([&](ClusterId id) {
         return gauge.has_room(id, gauge.booked[id], wanted.units) ||
-               (!own.clusters.empty() &&
+               (has_booked.contains(id) &&
                 gauge.has_room(id, gauge.booked[id] - own.booked(id, wanted.resource),
                                wanted.units));
       });

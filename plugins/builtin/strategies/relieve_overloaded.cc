@@ -5,11 +5,21 @@
 namespace berth {
 namespace {
 
+// When each profile last found no cluster under its thresholds. In a fleet that is hot all over,
+// that spares every other placement the same search, until the clock or an object changes.
+struct HotAllOver final : SharedState {
+  absl::flat_hash_map<const Profile*, WallTime> at;
+
+  void observe(const Change& /*change*/) override { at.clear(); }
+};
+
 class RelieveOverloaded final : public Strategy {
  public:
   RelieveOverloaded(Capacity capacity, const Setup& setup)
       : capacity_(std::move(capacity)),
         books_(setup.books),
+        profile_(setup.terms.profile),
+        hot_all_over_(setup.shared.get<HotAllOver>()),
         thresholds_(setup.config["thresholds"]),
         targets_(setup.config["targetThresholds"]),
         score_(setup.config["score"]["resourceName"].text()) {}
@@ -26,7 +36,7 @@ class RelieveOverloaded final : public Strategy {
         proposed.insert(id);
         proposals.push_back(
             {id, fmt::format("{} is at {:.4g}%, over {}%", resource, percent, target.number()),
-             [this, &handle](ClusterBits& destinations) { keep_underused(handle, destinations); }});
+             [this, &handle](ClusterBits& destinations) { destinations &= underused(handle); }});
       }
     }
   }
@@ -47,17 +57,25 @@ class RelieveOverloaded final : public Strategy {
                           : Meter(handle, books_, handle.fleet.scores().column(score_, resource));
   }
 
-  void keep_underused(const Handle& handle, ClusterBits& clusters) const {
+  ClusterBits underused(const Handle& handle) const {
+    const WallTime* none_at = find_value(hot_all_over_.at, profile_);
+    ClusterBits clusters;
+    if (none_at != nullptr && *none_at == handle.now) return clusters;
+    clusters = handle.fleet.clusters().live();
     for (const auto [resource, threshold] : thresholds_.fields()) {
       meter(handle, resource)
           .read(clusters, [&, limit = threshold.number()](ClusterId id, Meter::Reading used) {
             if (!(used.without < limit)) clusters.erase(id);
           });
     }
+    if (clusters.empty()) hot_all_over_.at[profile_] = handle.now;
+    return clusters;
   }
 
   Capacity capacity_;
   const Books& books_;
+  const Profile* profile_;
+  HotAllOver& hot_all_over_;
   Json thresholds_;
   Json targets_;
   std::string_view score_;  // Empty to go by the ledger.
