@@ -1,0 +1,2 @@
+berth_suite(extender_test berth_testing berth_fake_extender berth_e2e_support)
+add_dependencies(extender_test berth berthctl price-list)

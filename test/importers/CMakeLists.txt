@@ -1,0 +1,2 @@
+berth_suite(importers_test berth_importers berth_testing berth_e2e_support)
+add_dependencies(importers_test berth berthctl)
