@@ -1,0 +1,6 @@
+#pragma once
+
+#include "plugins/framework/registry.h"
+
+// Berth's plugins, and LowCarbon.
+const berth::Registry& green_registry();
