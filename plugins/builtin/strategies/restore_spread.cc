@@ -30,7 +30,8 @@ class RestoreSpread final : public Strategy {
     const Handle& handle = prospect.handle;
     for (auto& [cost, clusters] :
          Skew(handle.fleet, constraints_, handle.held).by_cost(prospect.eligible | handle.held)) {
-      if ((clusters &= destinations).empty()) continue;
+      clusters &= destinations;
+      if (clusters.empty()) continue;
       destinations = std::move(clusters);
       return;
     }
