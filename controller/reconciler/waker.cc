@@ -7,6 +7,7 @@ void Waker::remember(const Ptr<Placement>& placement, const Plan& plan) {
   Sleeper& sleeper = sleepers_[key];
   sleeper.placement = placement;
   sleeper.memo.emplace(plan);
+  sleeper.concerned = (plan.held | plan.selected).ids();
   if (std::vector<Input> inputs = sleeper.memo->inputs(); inputs != sleeper.inputs) {
     readers_.remove(&sleeper, sleeper.inputs);
     sleeper.inputs = std::move(inputs);
@@ -35,6 +36,11 @@ void Waker::forget(const Key& placement) {
 void Waker::wake(const Key& placement, Lane lane) {
   outdate(placement);
   wake_(placement, lane);
+}
+
+bool Waker::concerns(const Sleeper& sleeper, ClusterId id) const {
+  if (sleeper.concerned && !std::ranges::binary_search(*sleeper.concerned, id)) return false;
+  return scheduler_.fleet().decisions().holding(sleeper.placement->meta.key).concerns(id);
 }
 
 void Waker::wake_holder(const Key& placement) {
@@ -107,7 +113,7 @@ void Waker::on_cluster_facts(ClusterId id, std::span<const Input> inputs, WallTi
   std::vector<std::pair<const Key*, Lane>> woken;
   for (const Sleeper* reader : readers_of(inputs)) {
     const Key& key = reader->placement->meta.key;
-    if (fleet.decisions().holding(key).concerns(id)) {
+    if (concerns(*reader, id)) {
       woken.emplace_back(&key, Lane::kFailover);
     } else if (reader->memo &&
                reader->memo->may_be_outdated_by(id, inputs, fleet, *reader->placement, now, turn)) {
@@ -172,9 +178,9 @@ void Waker::on_page(const Change& change) {
     // The second is the placement whose way the page's name may block.
     for (const std::string_view name :
          {page->placement(), placement_in_page_name(page->meta.key.name)}) {
-      if (const Key key{page->meta.key.ns, std::string(name)};
-          scheduler_.fleet().placements().contains(key))
-        wake_holder(key);
+      const Key key{page->meta.key.ns, std::string(name)};
+      if (Sleeper* sleeper = find_value(sleepers_, key)) sleeper->concerned.reset();
+      if (scheduler_.fleet().placements().contains(key)) wake_holder(key);
     }
   }
 }

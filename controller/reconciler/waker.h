@@ -34,10 +34,13 @@ class Waker {
     Ptr<Placement> placement;
     std::optional<Memo> memo;  // Nothing while it is awake.
     std::vector<Input> inputs;
+    // What it held or selected, in order. Nothing once somebody else has written its pages.
+    std::optional<std::vector<ClusterId>> concerned;
     uint64_t last_visit = 0;
   };
 
   void wake(const Key& placement, Lane lane);
+  bool concerns(const Sleeper& sleeper, ClusterId id) const;
   void wake_holder(const Key& placement);
   void wake_namespace(const std::string& ns);
   void forget(const Key& placement);

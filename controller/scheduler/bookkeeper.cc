@@ -186,7 +186,7 @@ void Bookkeeper::set_claims(const Key& placement, std::vector<Claim> claims, Wal
   };
   const bool departures_change =
       std::ranges::any_of(before, ends_a_decision) || std::ranges::any_of(claims, ends_a_decision);
-  if (claims.size() < before.size()) tell(topics::journal());
+  journal_has_shrunk_ |= claims.size() < before.size();
   tell(topics::decisions(placement));
 
   books_.ledger.set(placement, Ledger::kClaimed, bookings_of(fleet_, claims));
@@ -250,6 +250,8 @@ void Bookkeeper::on_stored_journal(const ConfigMap* stored) {
 void Bookkeeper::set_stored_revision(uint64_t revision) {
   const uint64_t before = std::exchange(books_.stored_revision, revision);
   if (needs_rebuild_) return;
+  // Once for each write, and not for each claim: all that wait for room then try again.
+  if (std::exchange(journal_has_shrunk_, false)) tell(topics::journal());
   for (const auto& [claimant, claims] : books_.journal.claims) {
     for (const Claim& claim : claims) {
       if (claim.revision <= before || claim.revision > revision) continue;

@@ -77,6 +77,7 @@ class Bookkeeper {
   bool owns_journal_ = false;
   bool needs_rebuild_ = false;
   bool flips_unstored_ = false;
+  bool journal_has_shrunk_ = false;
   std::set<Key> outdated_;
   std::set<Ledger::PoolId> unchecked_ids_;
   std::vector<std::string> flipped_;
