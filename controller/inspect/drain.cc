@@ -46,12 +46,14 @@ class DrainForecast {
     }
     const WallTime evicted = untolerated_from(peer->placement, TaintEffect::kNoSelect);
     if (evicted != kNever && evicted > now_) return waits_until(evicted);
-    if (peer->holds) return {kStays, "the placement holds, because of an error"};
+    const Fleet& fleet = scheduler_.fleet();
+    const auto pipeline = scheduler_.pipeline_of(fleet.placements().at(key));
+    if (!pipeline->problem.ok()) return {kStays, "the placement is misconfigured"};
     if (evicted != kNever && peer->terms.profile->find("TaintToleration") != nullptr)
       return {kWaits, "kept while much of the fleet is unreachable"};
 
-    const Fleet& fleet = scheduler_.fleet();
-    const auto pipeline = scheduler_.pipeline_of(fleet.placements().at(key));
+    if (scheduler_.books().departure(key, cluster_.name()) != nullptr)
+      return {kWaits, "a move is under way"};
     const Move* proposal = find_value(proposals_, key);
     const size_t held = fleet.decisions().holding(key).concerned().size();
     if (std::string why = immobility_of(*pipeline, held); !why.empty())
@@ -140,6 +142,7 @@ Result<api::DrainStatus> drain_status(HubView& hub, const api::GetDrainStatusReq
     if (fleet.decisions().holding(key).holds(*id)) holders.insert(key);
   });
   if (holders.empty()) return status;
+  hub.scheduler().bookkeeper().refresh(timed->now);
   if (const Result<> pace = check_pace(hub, {}, *timed); !pace) return error_of(pace);
 
   const DrainForecast forecast(hub, *id, timed->now);

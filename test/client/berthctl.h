@@ -13,6 +13,8 @@ using ::testing::Not;
 
 inline const std::string kExampleFleet = BERTH_SOURCE_DIR "/manifests/examples/fleet";
 
+inline const std::string kProfiledFleet = BERTH_SOURCE_DIR "/test/client/profiled.yaml";
+
 // `words` are separated by spaces. No kubeconfig of the machine's is within its reach.
 inline net::Command berthctl_command(std::string_view words, std::string input = {}) {
   net::Command command{.arguments = {BERTH_BIN_DIR "/berthctl"},

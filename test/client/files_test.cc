@@ -129,6 +129,99 @@ TEST(Berthctl, ColourIsForTerminalsThatWantIt) {
   EXPECT_THAT(berthctl("plugins").output, ::testing::StartsWith("PLUGIN"));
 }
 
+TEST(Berthctl, TheConfigurationComesFromAFlagOrElseFromTheFiles) {
+  const std::string files = fmt::format(" -f {}", kProfiledFleet);
+  EXPECT_THAT(berthctl("schedule -o yaml" + files).output, HasSubstr("id=1 booked=cpu:6"));
+  EXPECT_EQ(berthctl("config check" + files).output,
+            "The configuration is valid: 1 profile, 1 grant, 1 priority class and 0 ID pools.\n");
+  const TempDir folder;
+  const std::string shown = berthctl("config show" + files).output;
+  EXPECT_THAT(shown, HasSubstr("cooldown: 30m"));
+  EXPECT_EQ(berthctl("config show " + folder.write("same.yaml", shown).string()).output, shown);
+  EXPECT_THAT(
+      berthctl(
+          "get app/db --scheduler-config " +
+          folder.write("other.yaml", absl::StrReplaceAll(shown, {{"managed", "other"}})).string() +
+          files)
+          .output,
+      HasSubstr("profile other (Sticky)"));
+  EXPECT_THAT(on_example("config check").errors, HasSubstr("found no ConfigMap berth-config"));
+}
+
+TEST(Berthctl, ABrokenConfigurationIsAnErrorThatNamesItsLine) {
+  const TempDir folder;
+  const std::string file =
+      folder.write("config.yaml", "profiles:\n  a:\n    plugins: {Gnag: {}}\n");
+  const std::string map =
+      absl::StrReplaceAll(must(read_file(kProfiledFleet)), {{"Gang:", "Gnag:"}});
+  for (const std::string words :
+       {"schedule", "get", "explain app/web", "lint", "diff", "plan --taint oslo:x", "rebalance",
+        "drain-status oslo", "config check", "config show"}) {
+    for (const auto& [done, place] :
+         {std::pair(on_example(fmt::format("{} --scheduler-config {}", words, file)),
+                    file + ":3: "),
+          {berthctl(words + " -f -", map), "berth-config, config.yaml:13: "}}) {
+      EXPECT_EQ(done.exit_code, 1) << words;
+      EXPECT_THAT(done.errors,
+                  ::testing::AllOf(HasSubstr(place), HasSubstr(R"(did you mean "Gang"?)")))
+          << words;
+    }
+  }
+}
+
+TEST(Berthctl, APluginShowsItsConfigAndAnnotations) {
+  EXPECT_THAT(berthctl("plugins Preemption").output,
+              ::testing::AllOf(HasSubstr("maxVictimsPerCluster  integer  default 20"),
+                               HasSubstr("placement.berth/priority-class")));
+  EXPECT_THAT(berthctl("plugins Gnag").errors, HasSubstr(R"(did you mean "Gang"?)"));
+}
+
+TEST(Berthctl, DrainStatusFollowsADrainToItsEnd) {
+  const TempDir folder;
+  std::string fleet = must(read_file(kProfiledFleet));
+  const auto edit = [&](const char* from, const char* to) {
+    fleet = absl::StrReplaceAll(fleet, {{from, to}});
+    must(replace_file(folder / "fleet/all.yaml", fleet));
+  };
+  edit(R"(cpu: "6")", R"(cpu: "5")");
+  const std::string program = BERTH_BIN_DIR "/berth";
+  const ControllerProcess berth(
+      {program, "controller", "--manifests", folder / "fleet", "--state-dir", folder / "state"});
+  const std::string server = fmt::format(" --server 127.0.0.1:{} --plaintext", berth.port() + 1);
+  const std::string follow = "drain-status berlin" + server;
+  ASSERT_TRUE(
+      wait_until([&] { return count_of(berthctl("get" + server).output, " Satisfied") == 1; }));
+  const net::Finished untainted = berthctl(follow);
+  EXPECT_EQ(untainted.exit_code, 2);
+  EXPECT_THAT(untainted.output, HasSubstr("keeps 1 decision that can never move"));
+
+  edit("{name: berlin}\nspec: {",
+       "{name: berlin}\nspec: {taints: [{key: repair, effect: NoSelectIfNew}], ");
+  ASSERT_TRUE(wait_until([&] {
+    return count_of(berthctl("rebalance" + server).output, "Blocked: no room (1)") == 1;
+  }));
+  const net::Finished late = berthctl(follow + " --timeout 1ms");
+  EXPECT_EQ(late.exit_code, 1);
+  EXPECT_THAT(late.errors, HasSubstr("berlin still has 1 decision to move"));
+
+  const auto plain = spawn(berthctl_command(follow));
+  const auto on_terminal =
+      spawn({.arguments = {"script", "-qec", BERTH_BIN_DIR "/berthctl " + follow, "/dev/null"},
+             .environment = {{"TERM", "xterm"}, {"NO_COLOR", "1"}, {"SHELL", "/bin/sh"}}});
+  ASSERT_TRUE(wait_until(
+      [&] { return count_of(plain->output() + on_terminal->output(), "0 of 1 moved") == 2; }));
+  edit(R"(cpu: "5")", R"(cpu: "6")");
+  EXPECT_EQ(plain->wait(60s), 0);
+  EXPECT_THAT(plain->output(),
+              ::testing::EndsWith("  app/db  has left\n1 of 1 moved\nberlin is drained.\n"));
+  EXPECT_THAT(plain->output(), Not(HasSubstr("\x1b")));
+  EXPECT_EQ(on_terminal->wait(60s), 0);
+  EXPECT_THAT(on_terminal->output(), HasSubstr("■■] 1 of 1 moved"));
+  EXPECT_THAT(
+      berthctl("history app/db" + server).output,
+      HasSubstr("berlin removed: moved to oslo by DrainTainted: taint repair:NoSelectIfNew"));
+}
+
 TEST(Berthctl, ARunningBerthGivesTheSameAnswersAsItsFiles) {
   const TempDir folder;
   const std::string fleet = folder / "fleet";
@@ -143,7 +236,7 @@ TEST(Berthctl, ARunningBerthGivesTheSameAnswersAsItsFiles) {
 
   for (const std::string words :
        {"explain app/web", "explain app/web -c madrid", "get", "lint", "get app/monitoring",
-        "plan --lose region=eu", "diff", "plugins"}) {
+        "plan --lose region=eu", "diff", "plugins", "rebalance", "drain-status dublin --once"}) {
     const std::string as_json = words + " -o json";
     const net::Finished remote = berthctl(as_json + server);
     EXPECT_THAT(remote.output, ::testing::StartsWith("{")) << remote.errors;

@@ -14,9 +14,14 @@ struct ShownCommand {
   std::string output;
 };
 
-std::vector<ShownCommand> commands_in(const std::string& page) {
+// What follows this heading shows another hub.
+constexpr std::string_view kProfilesHeading = "\n## Under a profile\n";
+
+std::vector<ShownCommand> commands_in(const std::string& page, std::string_view from) {
   std::vector<ShownCommand> shown;
-  std::istringstream lines(must(read_file(BERTH_SOURCE_DIR "/docs/" + page)));
+  const std::string text = must(read_file(BERTH_SOURCE_DIR "/docs/" + page));
+  const size_t start = text.find(from);
+  std::istringstream lines(text.substr(start, text.find(kProfilesHeading, start + 1) - start));
   bool in_block = false;
   bool in_document = false;
   for (std::string line; std::getline(lines, line);) {
@@ -75,8 +80,8 @@ class OnHub : public ::testing::Test {
     return berthctl(words + " --kubeconfig " + kubeconfig);
   }
 
-  void run_page(const std::string& page) const {
-    const std::vector<ShownCommand> shown = commands_in(page);
+  void run_page(const std::string& page, std::string_view from = "") const {
+    const std::vector<ShownCommand> shown = commands_in(page, from);
     ASSERT_FALSE(shown.empty());
     const std::string path =
         fmt::format("{}:{}:{}:{}", BERTH_BIN_DIR, net::environment_variable("PATH"),
@@ -171,6 +176,33 @@ TEST_F(OnHub, TheTroubleshootingPageIsTrue) {
                                   "troubled.yaml", "default"))
                  .objects);
   run_page("troubleshooting.md");
+}
+
+TEST_F(OnHub, TheProfilesSectionOfTheTroubleshootingPageIsTrue) {
+  start_with({kProfiledFleet}, 4);
+  run_page("troubleshooting.md", kProfilesHeading);
+}
+
+TEST_F(OnHub, AHubsConfigurationMayBeBrokenOrForbidden) {
+  start_with({kProfiledFleet}, 4);
+  hub->server().grant(
+      "tenant",
+      "[{apiGroups: [cluster.open-cluster-management.io], resources: ['*'], verbs: [list]}]");
+  const net::Finished blind =
+      berthctl("get -A --kubeconfig " + hub->server().kubeconfig("tenant").string());
+  EXPECT_EQ(blind.exit_code, 0);
+  EXPECT_EQ(count_of(blind.errors, "may not list ConfigMaps in open-cluster-management-hub"), 1);
+
+  ASSERT_TRUE(
+      wait_until([&] { return count_of(as_admin("get app/db").output, "Satisfied") == 1; }));
+  hub->patch(Kind::kConfigMap, "open-cluster-management-hub/berth-config",
+             "data: {config.yaml: 'oops: 1'}");
+  const net::Finished explained = as_admin("explain app/db");
+  EXPECT_THAT(explained.output, HasSubstr("profile managed"));
+  EXPECT_THAT(explained.errors, ::testing::AllOf(HasSubstr("config.yaml:1: oops"),
+                                                 HasSubstr("the last good configuration stands")));
+  EXPECT_THAT(as_admin("config show").output, HasSubstr("managed"));
+  EXPECT_EQ(as_admin("config check").exit_code, 1);
 }
 
 TEST_F(OnHub, TheAddOnScoresPageIsTrue) {

@@ -38,8 +38,8 @@ class Inspect : public ::testing::Test {
 
   Result<api::Forecast> simulated() const {
     HubView hub = view();
-    return Trial::of(edits).and_then(
-        [&](const Trial& trial) { return simulate(hub, trial, asker); });
+    return WhatIf::of(edits).and_then(
+        [&](const WhatIf& trial) { return simulate(hub, trial, asker); });
   }
 
   void taint(const std::string& name, const std::string& taint_key) {

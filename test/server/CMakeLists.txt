@@ -1,1 +1,1 @@
-berth_suite(server_test berth_server berth_inspect berth_testing)
+berth_suite(server_test berth_server berth_inspect berth_testing berth_fake_extender)

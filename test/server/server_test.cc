@@ -11,6 +11,8 @@
 #include "controller/inspect/api.h"
 #include "controller/server/debug_server.h"
 #include "controller/testing/test_bed.h"
+#include "model/codec.h"
+#include "plugins/testing/extender/fake_extender.h"
 #include "test/support/api_server.h"
 
 namespace berth::test {
@@ -33,6 +35,24 @@ std::string placement_in(const std::string& ns) {
   return fmt::format(R"({{"apiVersion": "cluster.open-cluster-management.io/v1beta1",
       "kind": "Placement", "metadata": {{"name": "new", "namespace": "{}"}}, "spec": {{}}}})",
                      ns);
+}
+
+std::string manifest_of(const Object& object) { return to_json(encode(object).root()); }
+
+Object hub_map(std::string_view name, std::string_view data_key, const std::string& text) {
+  return testing::config_map(fmt::format("open-cluster-management-hub/{}", name),
+                             {{std::string(data_key), text}});
+}
+
+std::string config_with_extender(const testing::FakeExtender& extender,
+                                 std::string_view more = "") {
+  return fmt::format(R"(
+namespaces: [{{match: app, profiles: [priced]}}]
+profiles:
+  priced:
+    selection: Sticky
+    extenders: [{{name: cost, address: "{}", plaintext: true, filter: true, bind: true, {}}}])",
+                     extender.address(), more);
 }
 
 // app/web has every cluster. The namespace "eu" is bound to berlin and dublin, which eu/shop has.
@@ -113,12 +133,18 @@ class Server : public ::testing::Test {
     return reply->get_future().get();
   }
 
+  // Before anything is asked.
+  void add_to_hub(const std::vector<Object>& objects) {
+    bed.apply(objects);
+    snapshot.objects = bed.fleet().snapshot();
+  }
+
   const Registry registry = builtin_registry();
-  const testing::TestBed bed{
+  testing::TestBed bed{
       {cluster("berlin").label("region", "eu"), cluster("dublin").label("region", "eu"),
        cluster("secret"), testing::cluster_set("eu", "{matchLabels: {region: eu}}"),
        testing::binding("eu/eu"), testing::placement("web"), testing::placement("eu/shop")}};
-  const Snapshot snapshot{.objects = bed.fleet().snapshot(), .current = true};
+  Snapshot snapshot{.objects = bed.fleet().snapshot(), .current = true};
   std::optional<kube::Access> access;
   DebugServer::Options options{.grpc_address = {"127.0.0.1", 0},
                                .registry = &registry,
@@ -244,6 +270,58 @@ TEST_F(Server, OcmsEndpointHasOcmsShape) {
   }
 }
 
+TEST_F(Server, QuestionsAskExtendersButNeverBind) {
+  testing::FakeExtender extender(
+      {.refuse_cluster = [](const auto& one) { return one.name() == "berlin" ? "too dear" : ""; }});
+  add_to_hub({hub_map(kConfigName, "config.yaml", config_with_extender(extender))});
+  extender.take_heard();
+  serve();
+  api::ExplainRequest tried;
+  tried.set_manifest(placement_in("app"));
+  tried.set_cluster("berlin");
+  EXPECT_EQ(ask(&Stub::Explain, tried).clusters(0).reason(), "too dear");
+  api::SimulateRequest trial;
+  trial.set_manifests(placement_in("app"));
+  EXPECT_EQ(ask(&Stub::Simulate, trial).additions(), 2);
+  const testing::FakeExtender::Heard heard = extender.take_heard();
+  EXPECT_GE(heard.filter.size(), 2);
+  EXPECT_EQ(heard.bind.size(), 0);
+}
+
+TEST_F(Server, AFaultOfAnExtenderThatTheControllerWouldNotAskIsOnlyAWarning) {
+  testing::FakeExtender extender;
+  add_to_hub({hub_map(kConfigName, "config.yaml", config_with_extender(extender)),
+              testing::placement("full", "numberOfClusters: 1")});
+  extender.follow({.fail_with = grpc::INTERNAL});
+  serve();
+  const api::Explanation answer = ask(&Stub::Explain, about<api::ExplainRequest>("app", "full"));
+  EXPECT_EQ(answer.state().phase(), api::PHASE_SATISFIED);
+  EXPECT_THAT(answer.warning(), HasSubstr("cost"));
+}
+
+TEST_F(Server, ATrialCannotBringItsOwnExtender) {
+  const testing::FakeExtender known;
+  testing::FakeExtender other;
+  add_to_hub({hub_map(kConfigName, "config.yaml", config_with_extender(known))});
+  serve();
+  const auto try_out = [&](const std::vector<Object>& maps) {
+    api::SimulateRequest trial;
+    trial.set_manifests(placement_in("app"));
+    for (const Object& map : maps) trial.mutable_manifests()->append("\n---\n" + manifest_of(map));
+    return code(&Stub::Simulate, trial);
+  };
+  const Journal journal{.revision = 99, .configuration = config_with_extender(other)};
+  EXPECT_EQ(try_out({hub_map(kConfigName, "config.yaml", config_with_extender(other))}),
+            grpc::PERMISSION_DENIED);
+  EXPECT_EQ(try_out({hub_map(kConfigName, "config.yaml", "broken"),
+                     hub_map(kJournalName, "journal.json", journal.encode())}),
+            grpc::PERMISSION_DENIED);
+  EXPECT_EQ(try_out({hub_map(kConfigName, "config.yaml",
+                             config_with_extender(known, "ignorable: true"))}),
+            grpc::OK);
+  EXPECT_EQ(other.take_heard().filter.size(), 0);
+}
+
 // "tenant" may do anything with placements in the namespace "eu".
 class GuardedServer : public Server {
  protected:
@@ -286,6 +364,7 @@ TEST_F(GuardedServer, AnAdminMayAskAnything) {
   token = hub().token("admin");
   EXPECT_THAT(codes_for("app", "web"), ::testing::Each(grpc::OK));
   EXPECT_EQ(code(&Stub::Diff), grpc::OK);
+  EXPECT_EQ(code(&Stub::Rebalance), grpc::OK);
   EXPECT_EQ(ask(&Stub::ListPlacements).placements_size(), 2);
 }
 
@@ -297,6 +376,12 @@ TEST_F(GuardedServer, ATenantStaysInItsNamespace) {
   EXPECT_THAT(codes_for("app", "missing"), ::testing::Each(grpc::PERMISSION_DENIED));
   EXPECT_EQ(code(&Stub::ListPlacements), grpc::PERMISSION_DENIED);
   EXPECT_EQ(code(&Stub::Diff), grpc::PERMISSION_DENIED);
+  EXPECT_EQ(code(&Stub::Rebalance), grpc::PERMISSION_DENIED);
+  EXPECT_EQ(code(&Stub::GetDrainStatus), grpc::PERMISSION_DENIED);
+  api::SimulateRequest regrant;
+  regrant.set_manifests(
+      manifest_of(testing::config_map("eu/berth-config", {{"config.yaml", "{}"}})));
+  EXPECT_EQ(code(&Stub::Simulate, regrant), grpc::PERMISSION_DENIED);
   api::SimulateRequest loss;
   loss.add_lost("region=eu");
   EXPECT_EQ(code(&Stub::Simulate, loss), grpc::PERMISSION_DENIED);
@@ -325,6 +410,45 @@ TEST_F(GuardedServer, ATenantNeverHearsAnotherClustersName) {
   }
   token = hub().token("admin");
   EXPECT_THAT(ask(&Stub::GetHistory, history).DebugString(), HasSubstr("secret"));
+}
+
+TEST_F(GuardedServer, ATenantsTrialKeepsToItsGrantsAndLearnsNoOtherNames) {
+  add_to_hub({hub_map(kConfigName, "config.yaml", R"(
+namespaces:
+  - {match: eu, profiles: [managed], priorityClasses: [high]}
+  - {match: app, profiles: [managed, gold], priorityClasses: [top], idPools: [asn]}
+priorityClasses: {high: {value: 10, preempts: true}, top: {value: 99, preempts: true}}
+idPools: {asn: {range: 1-9}}
+profiles:
+  managed: &all {selection: Sticky, plugins: {ResourceFit: {}, Preemption: {}, IdRange: {}}}
+  gold: *all)"),
+              cluster("berlin").label("region", "eu").allocatable("cpu", "8"),
+              testing::placement("secret-plan", "numberOfClusters: 1",
+                                 {{"placement.berth/requests", "{cpu: 8}"}})});
+  token = hub().token("tenant");
+  const auto try_with = [&](const std::string& annotation, const std::string& value) {
+    const std::string manifest = manifest_of(testing::placement(
+        "eu/new", "numberOfClusters: 1",
+        {{"placement.berth/requests", "{cpu: 8}"}, {"placement.berth/" + annotation, value}}));
+    api::ExplainRequest tried;
+    tried.set_manifest(manifest);
+    api::SimulateRequest trial;
+    trial.set_manifests(manifest);
+    auto answers = std::pair(ask(&Stub::Explain, tried), ask(&Stub::Simulate, trial));
+    EXPECT_THAT(answers.first.DebugString() + answers.second.DebugString(),
+                Not(HasSubstr("secret")));
+    return answers;
+  };
+  for (const auto& [annotation, value] :
+       {std::pair("profile", "gold"), {"priority-class", "top"}, {"ids", "{pool: asn}"}}) {
+    const auto [explanation, forecast] = try_with(annotation, value);
+    EXPECT_THAT(explanation.state().message(), HasSubstr("is not granted to this namespace"));
+    EXPECT_EQ(explanation.claims_size(), 0);
+    EXPECT_EQ(forecast.additions() + forecast.other_removals(), 0);
+  }
+  const auto [explanation, forecast] = try_with("priority-class", "high");
+  EXPECT_EQ(explanation.claims(0).hidden_victims(), 1);
+  EXPECT_EQ(forecast.other_removals(), 1);
 }
 
 TEST_F(GuardedServer, AClientCertificateCountsOnlyIfTheHubVouchesForIt) {
