@@ -10,14 +10,17 @@ namespace {
 // As in OCM's ScoreUpdate event.
 std::string score_note(const Fleet& fleet, const Ranking& ranking) {
   constexpr size_t kLongest = 1000;
+  constexpr std::string_view kMore = "......";
   if (!ranking.complete || ranking.by_prioritizer.empty()) return "";
   std::vector<ClusterId> clusters = ranking.clusters;
   fleet.ids().sort_by_name(clusters);
   std::string note;
+  note.reserve(kLongest + kMore.size());
   for (const ClusterId id : clusters) {
     const std::string& name = fleet.ids().name(id);
     const fmt::format_int total(ranking.totals[ranking.position(id)]);
-    if (note.size() + name.size() + total.size() + 2 > kLongest) return note + "......";
+    if (note.size() + name.size() + total.size() + 2 > kLongest)
+      return std::move(note.append(kMore));
     note.append(name).append(":").append(total.c_str()).append(" ");
   }
   return note;

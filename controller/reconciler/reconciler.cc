@@ -96,7 +96,7 @@ bool Reconciler::step(const Now& now) {
   now_ = now;
   if (!leading_ || !mirror_.is_current()) return false;
   if (keep_books()) return true;
-  waker_.on_time(now.wall);
+  waker_.catch_up(now.wall);
   while (const std::optional<Key> key = retries_.pop_due(now.steady)) {
     if (const Progress* progress = find_value(progress_, *key)) enqueue(*key, progress->lane);
   }

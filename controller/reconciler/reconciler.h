@@ -104,8 +104,8 @@ class Reconciler {
   void on_change(const Change& change);
   void forget(const Key& key);
   void wake(const Key& key, Lane lane);
-  void enqueue(const Key& key, Lane lane) {
-    queue_.push(key, lane, now_.steady, scheduler_.priority_of(key));
+  void enqueue(const Key& key, Lane lane, WorkQueue::Place place = WorkQueue::Place::kLast) {
+    queue_.push(key, lane, now_.steady, scheduler_.priority_of(key), place);
   }
   std::optional<Lane> next_lane() const;
   bool is_idle() const { return queue_.empty(Lane::kFailover) && queue_.empty(Lane::kDecide); }

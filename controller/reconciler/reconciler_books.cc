@@ -25,7 +25,7 @@ bool Reconciler::keep_books() {
   if (bookkeeper.has_news()) {
     News news = bookkeeper.take_news();
     if (news.reconfigured) rebalancer_.restart(now_.steady);
-    waker_.on_news(news, now_.wall);
+    waker_.on_news(news);
     for (auto& [key, claim] : news.moved) {
       if (const Ptr<Placement>* placement = find_value(fleet().placements(), key))
         effects_.reports.emplace_back(

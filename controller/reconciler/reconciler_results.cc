@@ -76,7 +76,9 @@ void Reconciler::on_round_end(const Key& key, Progress& progress) {
     if (!change.added.empty() || !change.removed.empty())
       effects_.reports.emplace_back(std::move(change));
   }
-  if (!std::exchange(progress.round_failed, false)) return enqueue(key, progress.lane);
+  if (!std::exchange(progress.round_failed, false))
+    return enqueue(key, progress.lane,
+                   progress.dirty ? WorkQueue::Place::kLast : WorkQueue::Place::kFirst);
   // The retry may have come and gone while the rest of the round was in flight.
   retries_.no_later_than(key, now_.steady + backoff(Outcome::kRefused, progress.failures));
   progress.dirty = true;

@@ -38,9 +38,19 @@ void Waker::wake(const Key& placement, Lane lane) {
   wake_(placement, lane);
 }
 
-bool Waker::concerns(const Sleeper& sleeper, ClusterId id) const {
-  if (sleeper.concerned && !std::ranges::binary_search(*sleeper.concerned, id)) return false;
-  return scheduler_.fleet().decisions().holding(sleeper.placement->meta.key).concerns(id);
+bool Waker::concerns(const Sleeper& sleeper, const ClusterBits& clusters,
+                     std::span<const ClusterId> ids) const {
+  const auto is_held = [&](ClusterId id) {
+    return scheduler_.fleet().decisions().holding(sleeper.placement->meta.key).concerns(id);
+  };
+  if (!sleeper.concerned) return std::ranges::any_of(ids, is_held);
+  const std::vector<ClusterId>& own = *sleeper.concerned;
+  return ids.size() < own.size()
+             ? std::ranges::any_of(
+                   ids,
+                   [&](ClusterId id) { return std::ranges::binary_search(own, id) && is_held(id); })
+             : std::ranges::any_of(
+                   own, [&](ClusterId id) { return clusters.contains(id) && is_held(id); });
 }
 
 void Waker::wake_holder(const Key& placement) {
@@ -53,7 +63,7 @@ void Waker::wake_namespace(const std::string& ns) {
                         [&](const Ptr<Placement>& placement) { wake_holder(placement->meta.key); });
 }
 
-void Waker::on_news(const News& news, WallTime now) {
+void Waker::on_news(const News& news) {
   const auto& placements = scheduler_.fleet().placements();
   if (news.reconfigured) {
     for (const auto& [key, placement] : placements) wake_holder(key);
@@ -64,7 +74,7 @@ void Waker::on_news(const News& news, WallTime now) {
     if (reader->memo) waiting.insert(reader->placement->meta.key);
   }
   for (const Key& key : waiting) wake(key, Lane::kDecide);
-  for (const ClusterId id : news.freed) on_cluster_facts(id, {{topics::room()}}, now);
+  for (const ClusterId id : news.freed) on_cluster_facts(id, {topics::room()});
   for (const std::set<Key>* keys : {&news.preempted, &news.promised}) {
     for (const Key& key : *keys) {
       if (placements.contains(key)) wake_holder(key);
@@ -76,10 +86,10 @@ void Waker::on_change(const Change& change, WallTime now) {
   const Object& object = change.after ? *change.after : *change.before;
   switch (kind_of(object)) {
     case Kind::kCluster:
-      on_cluster_facts(change.cluster, change.inputs, now);
+      on_cluster_facts(change.cluster, change.inputs);
       return on_outage_change(now);
     case Kind::kScore:
-      on_cluster_facts(change.cluster, change.inputs, now);
+      on_cluster_facts(change.cluster, change.inputs);
       return on_score_lifetime(change, now);
     case Kind::kClusterSet:
       return on_set(change);
@@ -106,17 +116,23 @@ std::vector<Waker::Sleeper*> Waker::readers_of(std::span<const Input> inputs) {
   return readers;
 }
 
-void Waker::on_cluster_facts(ClusterId id, std::span<const Input> inputs, WallTime now) {
-  // All the checks for one event share 0.2 ms of CEL; a placement that needs more wakes instead.
+void Waker::on_cluster_facts(ClusterId id, const std::vector<Input>& inputs) {
+  // A standby has no sleepers, and never catches up.
+  if (!sleepers_.empty() && !inputs.empty()) changed_[inputs].insert(id);
+}
+
+void Waker::wake_readers(const ClusterBits& clusters, std::span<const Input> inputs, WallTime now) {
+  const std::vector<ClusterId> ids = clusters.ids();
+  // All these checks share 0.2 ms of CEL; a placement that needs more wakes instead.
   Turn turn{.work = 20'000};
   const Fleet& fleet = scheduler_.fleet();
   std::vector<std::pair<const Key*, Lane>> woken;
   for (const Sleeper* reader : readers_of(inputs)) {
     const Key& key = reader->placement->meta.key;
-    if (concerns(*reader, id)) {
+    if (concerns(*reader, clusters, ids)) {
       woken.emplace_back(&key, Lane::kFailover);
-    } else if (reader->memo &&
-               reader->memo->may_be_outdated_by(id, inputs, fleet, *reader->placement, now, turn)) {
+    } else if (reader->memo && reader->memo->may_be_outdated_by(clusters, inputs, fleet,
+                                                                *reader->placement, now, turn)) {
       woken.emplace_back(&key, Lane::kDecide);
     }
   }
@@ -132,7 +148,7 @@ void Waker::on_score_lifetime(const Change& change, WallTime now) {
   if (before == nullptr || after == nullptr || before->valid_until == after->valid_until) return;
   const std::string& resource = after->meta.key.name;
   if ((now > before->valid_until) != (now > after->valid_until)) {
-    on_cluster_facts(change.cluster, {{score_input(resource)}}, now);
+    on_cluster_facts(change.cluster, {score_input(resource)});
   } else if (now <= after->valid_until && after->valid_until < before->valid_until) {
     score_checks_.no_later_than(resource, after->valid_until + Duration{1});
   }
@@ -185,7 +201,9 @@ void Waker::on_page(const Change& change) {
   }
 }
 
-void Waker::on_time(WallTime now) {
+void Waker::catch_up(WallTime now) {
+  for (const auto& [inputs, clusters] : std::exchange(changed_, {}))
+    wake_readers(clusters, inputs, now);
   while (const std::optional<std::string> resource = score_checks_.pop_due(now)) {
     for (const Sleeper* reader : readers_of({{score_input(*resource)}}))
       requeues_.no_later_than(reader->placement->meta.key, now);

@@ -25,8 +25,9 @@ class Waker {
   void outdate(const Key& placement);
 
   void on_change(const Change& change, WallTime now);
-  void on_news(const News& news, WallTime now);
-  void on_time(WallTime now);
+  void on_news(const News& news);
+  // Looks at the clusters that have changed since it was last called, and at the timers.
+  void catch_up(WallTime now);
   WallTime next_time() const { return std::min(requeues_.next(), score_checks_.next()); }
 
  private:
@@ -40,13 +41,15 @@ class Waker {
   };
 
   void wake(const Key& placement, Lane lane);
-  bool concerns(const Sleeper& sleeper, ClusterId id) const;
+  bool concerns(const Sleeper& sleeper, const ClusterBits& clusters,
+                std::span<const ClusterId> ids) const;
   void wake_holder(const Key& placement);
   void wake_namespace(const std::string& ns);
   void forget(const Key& placement);
   std::vector<Sleeper*> readers_of(std::span<const Input> inputs);
 
-  void on_cluster_facts(ClusterId id, std::span<const Input> inputs, WallTime now);
+  void on_cluster_facts(ClusterId id, const std::vector<Input>& inputs);
+  void wake_readers(const ClusterBits& clusters, std::span<const Input> inputs, WallTime now);
   void on_score_lifetime(const Change& change, WallTime now);
   void on_outage_change(WallTime now);
   void on_set(const Change& change);
@@ -57,6 +60,8 @@ class Waker {
   Wake wake_;
   std::map<Key, Sleeper> sleepers_;
   ReaderIndex<Sleeper*> readers_;
+  // Clusters that changed alike are looked at together, so a lost region is one check a placement.
+  std::map<std::vector<Input>, ClusterBits> changed_;
   uint64_t visits_ = 0;
   Alarms<Key, WallTime> requeues_;
   Alarms<std::string, WallTime> score_checks_;  // By the name of the AddOnPlacementScore.

@@ -2,7 +2,7 @@
 
 namespace berth {
 
-void WorkQueue::push(const Key& key, Lane lane, SteadyTime now, int32_t priority) {
+void WorkQueue::push(const Key& key, Lane lane, SteadyTime now, int32_t priority, Place place) {
   if (const Ticket* ticket = find_value(tickets_, key)) {
     if (ticket->lane <= lane && ticket->priority == priority) return;
     lane = std::min(lane, ticket->lane);
@@ -13,7 +13,7 @@ void WorkQueue::push(const Key& key, Lane lane, SteadyTime now, int32_t priority
   Turns& turns = lanes_[static_cast<size_t>(lane)][priority];
   std::deque<std::string>& names = turns.names[key.ns];
   if (names.empty()) turns.namespaces.push_back(key.ns);
-  names.push_back(key.name);
+  place == Place::kFirst ? names.push_front(key.name) : names.push_back(key.name);
   ++turns.size;
 }
 

@@ -22,8 +22,12 @@ enum class Lane {
 // first, and within a priority namespaces take turns.
 class WorkQueue {
  public:
+  // Among those of its namespace. Work that is begun goes first, so that little is half done.
+  enum class Place { kLast, kFirst };
+
   // Moves it up if it is in a less pressing lane.
-  void push(const Key& key, Lane lane, SteadyTime now, int32_t priority = 0);
+  void push(const Key& key, Lane lane, SteadyTime now, int32_t priority = 0,
+            Place place = Place::kLast);
   void erase(const Key& key);
   // The lane must not be empty.
   Key pop(Lane lane);

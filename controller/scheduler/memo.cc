@@ -43,33 +43,34 @@ std::vector<Input> Memo::inputs() const {
   return inputs;
 }
 
-bool Memo::may_be_outdated_by(ClusterId id, std::span<const Input> changed, const Fleet& fleet,
-                              const Placement& placement, WallTime now, Turn& turn) const {
-  if (sensitive_ || feasible_.contains(id)) return true;
+bool Memo::may_be_outdated_by(const ClusterBits& clusters, std::span<const Input> changed,
+                              const Fleet& fleet, const Placement& placement, WallTime now,
+                              Turn& turn) const {
+  if (sensitive_ || !(clusters & feasible_).empty()) return true;
   if (closed_) return false;
 
   const ClusterBits not_held;
   const Handle handle{fleet, placement, not_held, now, turn};
-  ClusterBits one = members_of(fleet, reach_.eligible, {id});
+  ClusterBits fitting = members_of(fleet, reach_.eligible, clusters);
   // The first filter is the dearest. If nothing that it reads has changed, the second's "no" is
   // enough: so it is for each cluster of a region that is lost.
-  if (!one.empty() && pipeline_->filters.size() > 1 && !feeds_first_filter(changed)) {
-    ClusterBits left = one;
+  if (!fitting.empty() && pipeline_->filters.size() > 1 && !feeds_first_filter(changed)) {
+    ClusterBits left = fitting;
     if (run_filter(*pipeline_->filters[1].plugin, handle, left).ok() && left.empty()) return false;
   }
   for (const Stage<Filter>& stage : pipeline_->filters) {
-    if (one.empty()) return false;
-    if (run_filter(*stage.plugin, handle, one).fails()) return true;
+    if (fitting.empty()) return false;
+    if (run_filter(*stage.plugin, handle, fitting).fails()) return true;
   }
-  if (one.empty()) return false;
+  if (fitting.empty()) return false;
   if (!floor_) return true;
 
   Ranking ranking;
-  if (!Ranker(*pipeline_, handle, one, nullptr, ranking).score_merits().ok() ||
-      ranking.totals[0] >= *floor_)
+  if (!Ranker(*pipeline_, handle, fitting, nullptr, ranking).score_merits().ok() ||
+      std::ranges::max(ranking.totals) >= *floor_)
     return true;
   return std::ranges::any_of(pipeline_->all, [&](const Stage<Plugin>& stage) {
-    return stage.plugin->requeue_at(handle, one) < requeue_at_;
+    return stage.plugin->requeue_at(handle, fitting) < requeue_at_;
   });
 }
 

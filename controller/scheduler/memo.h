@@ -4,8 +4,9 @@
 
 namespace berth {
 
-// The little that must be remembered of a plan to tell, in constant time, whether a change to one
-// cluster could alter it. Valid until the placement, a set or a binding changes.
+// The little that must be remembered of a plan to tell whether a change to some clusters could
+// alter it, at the cost of those clusters alone. Valid until the placement, a set or a binding
+// changes.
 class Memo {
  public:
   Memo() = default;
@@ -14,10 +15,11 @@ class Memo {
   // What the placement reads of a cluster. Sorted.
   std::vector<Input> inputs() const;
 
-  // Call it after some of inputs() have changed for a cluster that the plan neither selects nor
+  // Call it after the `changed` inputs have changed for clusters that the plan neither selects nor
   // removes. If it says no, the plan stands.
-  bool may_be_outdated_by(ClusterId id, std::span<const Input> changed, const Fleet& fleet,
-                          const Placement& placement, WallTime now, Turn& turn) const;
+  bool may_be_outdated_by(const ClusterBits& clusters, std::span<const Input> changed,
+                          const Fleet& fleet, const Placement& placement, WallTime now,
+                          Turn& turn) const;
 
  private:
   bool feeds_first_filter(std::span<const Input> changed) const;
