@@ -34,6 +34,9 @@ class Converter {
   }
 
   Result<Conversion> finish() {
+    // It is about a ConfigMap's text that could not be read.
+    if (!gives_profile_ && !gives_manifests_ && !result_.notes.empty())
+      return invalid("{}, and there is nothing else to convert", result_.notes.front());
     if (!gives_profile_ && !gives_manifests_)
       return invalid("there is nothing to convert; the formats are {}",
                      fmt::join(format_names(), ", "));

@@ -43,6 +43,7 @@ profiles:
           deschedule: *set
           balance: *set
           filter: *set
+          evict: *set
           preevictionfilter: *set
           preEvictionFilter: *set
       pluginConfig:
@@ -189,7 +190,7 @@ Checked read_descheduler_profile(Reading& reading, Json profile, const std::stri
       if (std::ranges::count(set["disabled"].items(), plugin) > 0) continue;
       if (name != kEvictor) {
         if (Checked done = reading.produce(spot, point, name, arguments[name]); !done) return done;
-      } else if (!is_one_of(point, {"filter", "preevictionfilter", "preEvictionFilter"})) {
+      } else if (!is_one_of(point, {"filter", "evict", "preevictionfilter", "preEvictionFilter"})) {
         reading.refuse(
             spot, fmt::format("{} is refused: it does not serve `{}`; it belongs under `filter`",
                               name, point));

@@ -33,7 +33,12 @@ tl::expected<const Producer*, FieldError> Reading::look_up(const Spot& spot,
 Checked Reading::produce(const Spot& spot, std::string_view section, std::string_view name,
                          Json arguments, int64_t weight) {
   const auto producer = look_up(spot, name);
-  if (!producer) return error_of(producer);
+  if (!producer && producer.error().problem.ends_with('?')) return error_of(producer);
+  // No slip for a known name, so it comes from a custom build.
+  if (!producer) {
+    refuse(spot, fmt::format("{} is refused: it is not known", quote(name)));
+    return {};
+  }
   Sketch tried = sketch;
   Entry entry{arguments, weight, tried};
   Result<> produced =

@@ -47,6 +47,7 @@ priorities:
                 type: array
                 items: {type: object, required: [name], properties: {name: {type: string}, weight: {type: integer}}}
 extenders: {type: array, items: {type: object, additionalProperties: {}}}
+extender: {type: object, additionalProperties: {}}
 hardPodAffinitySymmetricWeight: {type: integer}
 alwaysCheckAllPredicates: {type: boolean}
 )";
@@ -123,20 +124,16 @@ Checked read_policy_list(Reading& reading, std::string_view section) {
   return {};
 }
 
-void refuse_extenders(Reading& reading) {
-  size_t index = 0;
-  for (const Json extender : reading.document["extenders"].items()) {
-    std::vector<std::string_view> verbs;
-    for (const std::string_view verb : {"filter", "prioritize", "preempt", "bind"}) {
-      if (!extender[fmt::format("{}Verb", verb)].text().empty()) verbs.push_back(verb);
-    }
-    reading.refuse(
-        {fmt::format("extenders[{}]", index++), extender},
-        fmt::format(
-            "the extender is refused: it speaks HTTP about pods and nodes. Serve berth.extender.v1 "
-            "over gRPC, and list that under the profile's `extenders`{}{}",
-            verbs.empty() ? "" : ", with ", fmt::join(verbs, ", ")));
+void refuse_extender(Reading& reading, const Spot& extender) {
+  std::vector<std::string_view> verbs;
+  for (const std::string_view verb : {"filter", "prioritize", "preempt", "bind"}) {
+    if (!extender.at[fmt::format("{}Verb", verb)].text().empty()) verbs.push_back(verb);
   }
+  reading.refuse(
+      extender,
+      fmt::format("the extender is refused: it speaks HTTP about pods and nodes. Serve "
+                  "berth.extender.v1 over gRPC, and list that under the profile's `extenders`{}{}",
+                  verbs.empty() ? "" : ", with ", fmt::join(verbs, ", ")));
 }
 
 Checked read_policy(Reading& reading) {
@@ -145,7 +142,10 @@ Checked read_policy(Reading& reading) {
   if (done) done = read_policy_list(reading, "priorities");
   if (!done) return done;
   reading.sketch.disable("Balance");
-  refuse_extenders(reading);
+  size_t index = 0;
+  for (const Json extender : reading.document["extenders"].items())
+    refuse_extender(reading, {fmt::format("extenders[{}]", index++), extender});
+  if (const Json only = reading.document["extender"]) refuse_extender(reading, {"extender", only});
 
   if (!reading.sketch.has("Predicate")) {
     reading.note({"predicates", reading.document["predicates"]},

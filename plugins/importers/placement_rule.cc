@@ -96,12 +96,14 @@ JsonDocument rule_prioritizers(Json hint) {
   const std::string by_size =
       resource.empty()
           ? ""
-          : fmt::format(", {{scoreCoordinate: {{builtIn: ResourceAllocatable{}}}, weight: {}}}",
-                        resource == "cpu" ? "CPU" : "Memory",
-                        hint["order"].text() == "asc" ? -1 : 1);
-  return constant_yaml(fmt::format(
-      "{{mode: Exact, configurations: [{{scoreCoordinate: {{builtIn: Steady}}, weight: 3}}{}]}}",
-      by_size));
+          : fmt::format(
+                ", {{scoreCoordinate: {{type: BuiltIn, builtIn: ResourceAllocatable{}}}, weight: "
+                "{}}}",
+                resource == "cpu" ? "CPU" : "Memory", hint["order"].text() == "asc" ? -1 : 1);
+  return constant_yaml(
+      fmt::format("{{mode: Exact, configurations: [{{scoreCoordinate: {{type: BuiltIn, builtIn: "
+                  "Steady}}, weight: 3}}{}]}}",
+                  by_size));
 }
 
 JsonDocument placement_for(const Key& key, Json rule) {

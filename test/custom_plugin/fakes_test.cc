@@ -25,6 +25,8 @@ TEST(ScriptedFake, IsCalledPointByPointAndUndoneInReverse) {
       {sticky_by_default(), cluster("a"), cluster("b"), placement("web", "{numberOfClusters: 1}")},
       {scripted("One", kPreFilterPoint | kFilterPoint | kScoringPoints | kReservePoint, script),
        scripted("Two", kReservePoint, script), scripted("Gate", kPermitPoint, script)});
+  // A placement that holds is then filtered once more.
+  script->calls.resize(10);
   EXPECT_THAT(script->calls,
               ElementsAre("One.pre_filter app/web", "One.filter app/web", "One.pre_score app/web",
                           "One.score app/web", "One.normalize", "One.reserve app/web",

@@ -75,6 +75,16 @@ TEST(PlacementRule, SeedsAsManyPagesAsItTakes) {
   EXPECT_EQ(clusters_after(rule, clusters_named(all)), decided);
 }
 
+TEST(PlacementRule, SpellsOutADefaultThatKubectlRequires) {
+  const JsonDocument written =
+      converted(rule_with("{clusterReplicas: 1, resourceHint: {type: memory}}")).manifests.at(0);
+  for (const size_t index : {0, 1})
+    EXPECT_EQ(written["spec"]["prioritizerPolicy"]["configurations"]
+                  .item(index)["scoreCoordinate"]["type"]
+                  .text(),
+              "BuiltIn");
+}
+
 TEST(PlacementRule, OfAnotherSchedulerIsRefused) {
   const importers::Conversion conversion = converted(rule_with("{schedulerName: ramen}"));
   EXPECT_THAT(conversion.manifests, IsEmpty());

@@ -77,6 +77,14 @@ extenders:
   EXPECT_THAT(conversion.notes, Contains(HasSubstr("Predicate stays on")));
 }
 
+TEST(SchedulerPolicy, RefusesTheEntriesOfCustomAndEarlyBuilds) {
+  EXPECT_THAT(
+      converted("{kind: Policy, predicates: [{name: HasMoonPhase}], extender: {filterVerb: f}}")
+          .refused,
+      ElementsAre(R"(old.yaml:1: predicates[0]: "HasMoonPhase" is refused: it is not known)",
+                  StartsWith("old.yaml:1: extender: the extender is refused")));
+}
+
 TEST(ProxmoxFile, HasAllOnThatIsNotListedAsOff) {
   const std::pair<const char*, const char*> cases[] = {
       {"",
@@ -146,6 +154,7 @@ profiles:
       - {name: PodLifeTime, args: {maxPodLifeTimeSeconds: 7200}}
     plugins:
       filter: {enabled: [DefaultEvictor]}
+      evict: {enabled: [DefaultEvictor]}
       deschedule:
         enabled: [RemovePodsViolatingNodeTaints, RemovePodsViolatingNodeAffinity, RemoveFailedPods, PodLifeTime,
                   RemovePodsViolatingInterPodAntiAffinity, RemovePodsHavingTooManyRestarts]
@@ -215,6 +224,7 @@ TEST(Convert, NamesTheFileLineAndFieldOfAFault) {
       {"{kind: Policy, apiVersion: policy.open-cluster-management.io/v1}",
        "there is nothing to convert"},
       {"kind: [", "old.yaml:"},
+      {"{kind: ConfigMap, data: {p: 'kind: ['}}", R"(old.yaml:1: data["p"]:)"},
   };
   for (const auto& [text, message] : cases)
     EXPECT_THAT(conversion_error(text), StartsWith(message));
