@@ -136,7 +136,7 @@ TEST(Berthctl, TheConfigurationComesFromAFlagOrElseFromTheFiles) {
             "The configuration is valid: 1 profile, 1 grant, 1 priority class and 0 ID pools.\n");
   const TempDir folder;
   const std::string shown = berthctl("config show" + files).output;
-  EXPECT_THAT(shown, HasSubstr("cooldown: 30m"));
+  EXPECT_THAT(shown, HasSubstr("perCluster: 5"));
   EXPECT_EQ(berthctl("config show " + folder.write("same.yaml", shown).string()).output, shown);
   EXPECT_THAT(
       berthctl(
