@@ -8,6 +8,7 @@
 
 #include <cmath>
 #include <map>
+#include <optional>
 
 #include "base/files.h"
 #include "base/yaml.h"
