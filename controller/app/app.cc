@@ -23,6 +23,7 @@ using namespace std::chrono_literals;
 
 // Kubernetes kills a pod 30 seconds after SIGTERM.
 constexpr Duration kLongestDrain = 20s;
+constexpr Duration kQuietBeforeEvents = 500ms;
 
 // Puts the parts together, and runs them on the main thread until it is time to stop.
 class App {
@@ -197,9 +198,10 @@ class App {
   void on_report(const Report& report) {
     log_report(report);
     metrics_.on_report(report);
-    if (events_) {
+    for (kube::Event& event : events_ ? events_for(report) : std::vector<kube::Event>()) {
       events_->pause();
-      for (kube::Event& event : events_for(report)) events_->record(std::move(event));
+      events_paused_ = true;
+      events_->record(std::move(event));
     }
     if (const auto* failed = std::get_if<WriteFailed>(&report); failed != nullptr && flags_.once) {
       outcome_ = unavailable("{}", failed->message);
@@ -214,7 +216,13 @@ class App {
 
   void on_rested() {
     const Reconciler& reconciler = controller_->reconciler();
-    if (events_ && reconciler.in_flight() == 0) events_->resume();
+    // One failure is often followed by the next, whose writes should find the API server free.
+    if (events_paused_ && reconciler.in_flight() == 0 && !events_resume_.is_set()) {
+      events_resume_.after(kQuietBeforeEvents, [this] {
+        events_paused_ = false;
+        events_->resume();
+      });
+    }
     if (reconciler.is_current() && !std::exchange(listed_, true)) {
       const Reconciler::Gauges gauges = reconciler.gauges(Now::read());
       log::info("the hub is listed", {{"clusters", std::to_string(gauges.clusters)},
@@ -248,6 +256,8 @@ class App {
   net::SignalWatch signals_{loop_, {SIGTERM, SIGINT}, [this](int) { stop("signal"); }};
   std::list<FileSentinel> sentinels_;
   net::Timer drain_deadline_{loop_};
+  net::Timer events_resume_{loop_};
+  bool events_paused_ = false;
   bool listed_ = false;
   bool stopping_ = false;
   Result<> outcome_;
