@@ -5,8 +5,8 @@
 namespace berth {
 namespace {
 
-// Long enough for a change of leader, and short enough that room is not kept for nothing.
-constexpr Duration kClaimLifetime = std::chrono::minutes{2};
+// Longer than a dead leader's Lease, and short enough that room is not kept for nothing.
+constexpr Duration kClaimLifetime = std::chrono::minutes{5};
 // A large placement gets its claims in turns, and leaves the journal room for others'.
 constexpr size_t kMostNewClaims = 500;
 
@@ -170,7 +170,7 @@ bool Admission::is_ready(const Draft::Seat& seat) {
   } else if (!stored && plan_.pending.empty()) {
     plan_.pending = "waiting for the journal to be written";
   }
-  plan_.requeue.offer(claim.until, "Journal");
+  if (claim.until > handle_.now) plan_.requeue.offer(claim.until, "Journal");
   claims_.push_back(std::move(claim));
   return stored && has_room;
 }

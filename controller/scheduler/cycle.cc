@@ -195,9 +195,9 @@ class Cycle {
     plan_.claims.clear();
     if (plan_.problem.code == Status::Code::kMisconfigured) return;
     for (const Claim& claim : surroundings_.books.claims_of(placement_.meta.key)) {
-      if (claim.until <= occasion_.now) continue;
-      plan_.claims.push_back(claim);
-      plan_.requeue.offer(claim.until, "Journal");
+      const bool overdue = claim.until <= occasion_.now;
+      if (!overdue || plan_.problem.unfinished()) plan_.claims.push_back(claim);
+      if (!overdue) plan_.requeue.offer(claim.until, "Journal");
     }
   }
 

@@ -95,10 +95,12 @@ Status Seating::keep_held(Ranker& ranker) {
   return {};
 }
 
-// A claim that is not honoured ends: it has been carried out, has run out, or no longer fits.
+// A claim that is not honoured ends: it has been carried out, or no longer fits. Only a wait and a
+// move run out, since the rest of a gang may have started however long ago.
 void Seating::honour(const Claim& claim) {
   const std::optional<ClusterId> id = handle_.fleet.ids().find(claim.cluster);
-  if (!id || handle_.now >= claim.until || claims_.contains(*id) ||
+  const bool overdue = handle_.now >= claim.until;
+  if (!id || (overdue && claim.is_move()) || claims_.contains(*id) ||
       !pipeline_.terms.profile->sticky)
     return;
   const auto seat_of = [&](ClusterId cluster) {
@@ -111,7 +113,7 @@ void Seating::honour(const Claim& claim) {
     if (seat != draft_.seats.end()) seat->before = &claims_.emplace(*id, claim).first->second.note;
     return;
   }
-  if (!plan_.funnel.feasible().contains(*id) && !room_is_coming(*id)) return;
+  if (!plan_.funnel.feasible().contains(*id) && (overdue || !room_is_coming(*id))) return;
   if (claim.is_move()) {
     const std::optional<ClusterId> from = handle_.fleet.ids().find(claim.replaces);
     const auto seat = from ? seat_of(*from) : draft_.seats.end();

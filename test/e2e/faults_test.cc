@@ -175,15 +175,15 @@ TEST_F(Faults, AnOlderCrdThatPrunesScoresCausesNoEndlessWrites) {
   ControllerProcess& berth = hub().start();
   hub().await_condition("web", "PlacementSatisfied", "True");
   EXPECT_TRUE(comes_to_hold("web", {"a", "b"}));
-  const auto patches = [&] {
-    return berth.metric(R"(rest_client_requests_total{code="200",method="PATCH")", admin_token());
+  const auto writes = [&] {
+    return berth.metric(R"(rest_client_requests_total{code="200",method="P)", admin_token());
   };
   const auto rests = [&] {
-    const double before = patches();
-    return before > 0 && !wait_until([&] { return patches() != before; }, 2s);
+    const double before = writes();
+    return before > 0 && !wait_until([&] { return writes() != before; }, 2s);
   };
   EXPECT_TRUE(wait_until(rests, 20s));
-  EXPECT_LE(patches(), 8);
+  EXPECT_LE(writes(), 8);
 }
 
 }  // namespace

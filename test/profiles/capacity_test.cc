@@ -158,6 +158,15 @@ TEST(Gang, GetsAllOrNothingAndKeepsNoRoomWhileItWaits) {
   EXPECT_EQ(bed.changes().size(), 3);
 }
 
+TEST(Gang, WhatTheJournalPromisedIsKeptHoweverLongNoControllerRan) {
+  const Object journal =
+      config_map("hub/berth-journal", {{"journal.json", R"({"version": 1, "revision": 1, "claims": [
+      {"placement": "app/web", "cluster": "b", "note": "since= booked=cpu:4", "until": "2026-01-01T00:00:00Z", "revision": 1}]})"}});
+  const TestBed bed({sized("a", 4), sized("b", 4), journal, managed("ResourceFit: {}, Gang: {}"),
+                     needing("aaa", 4, 2), member("web", 4)});
+  EXPECT_THAT(bed.clusters("web"), ElementsAre("b"));
+}
+
 TEST(Gang, AMemberThatRunsFailsOverWhateverTheOthersDo) {
   TestBed bed({sized("a", 8), managed("ResourceFit: {}, Gang: {}"), member("db", 4, 1, 2),
                member("web", 4, 1, 2)});

@@ -16,6 +16,11 @@ TEST(Simulation, KeepsEveryPromiseUnderFaults) {
   EXPECT_GT(totals["moves"], 100);
 }
 
+TEST(Simulation, PassesTheSeedsThatOnceFailed) {
+  for (const uint64_t seed : {101, 4595})
+    EXPECT_EQ(simulate({.seed = seed}).failure, "") << "seed " << seed;
+}
+
 TEST(Simulation, IncrementalSchedulingEqualsSchedulingFromScratch) {
   for (uint64_t seed = 0; seed < 150; ++seed)
     EXPECT_EQ(simulate({.seed = seed, .faults = false}).failure, "") << "seed " << seed;
