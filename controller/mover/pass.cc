@@ -28,8 +28,19 @@ Pass::Pass(Scheduler& scheduler, Options options, WallTime now)
 
 Pass::State Pass::step(const Occasion& occasion) {
   scheduler_.bookkeeper().refresh(occasion.now);
+  // What kept the controller from the pass may have been an outage.
+  constexpr Duration kInterruption = std::chrono::milliseconds{50};
+  if (occasion.now - kInterruption > std::exchange(last_step_, occasion.now) &&
+      !std::exchange(counting_, true)) {
+    clusters_counted_ = unavailable_ = 0;
+    pause_.clear();
+  }
+  if (counting_) {
+    counting_ = !count_clusters();
+    return State::kWorking;
+  }
   if (listing_) {
-    listing_ = !count_clusters() || !list_placements();
+    listing_ = !list_placements();
     return State::kWorking;
   }
   for (size_t work = 0; work < kWorkPerStep && !calls_.empty(); calls_.pop_front())

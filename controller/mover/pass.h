@@ -57,6 +57,8 @@ class Pass {
 
   ClusterId clusters_counted_ = 0;
   size_t unavailable_ = 0;
+  bool counting_ = true;
+  WallTime last_step_ = kNever;
   std::string pause_;
   Key next_to_list_;
   std::map<std::pair<Point, int32_t>, std::vector<Key>> listed_;  // By point and priority.

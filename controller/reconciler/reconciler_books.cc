@@ -49,7 +49,7 @@ void Reconciler::on_journal_result(const Write& write, const WriteResult& result
 
 bool Reconciler::is_busy(const Key& key) const {
   const Progress* progress = find_value(progress_, key);
-  return progress != nullptr && (progress->dirty || progress->errand ||
+  return progress != nullptr && (progress->dirty || progress->waiting_since || progress->errand ||
                                  progress->pages_in_flight > 0 || !progress->repairs.empty());
 }
 

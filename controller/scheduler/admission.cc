@@ -146,6 +146,7 @@ bool Admission::is_ready(const Draft::Seat& seat) {
   Claim claim = known != nullptr ? *known : Claim();
   Note note = seat.note;
   note.since.reset();
+  note.others.clear();  // They may be a tenant's own words, of any length.
   if (claim.revision == 0 || claim.note != note) {
     if (!room_for_claims_) room_for_claims_ = surroundings_.books.journal.room_for_claims();
     if (++new_claims_ > std::min(*room_for_claims_, together ? SIZE_MAX : kMostNewClaims)) {

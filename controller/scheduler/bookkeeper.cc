@@ -2,6 +2,7 @@
 
 #include "controller/scheduler/conditions.h"
 #include "controller/scheduler/id_pools.h"
+#include "controller/scheduler/reach.h"
 #include "controller/scheduler/trial.h"
 
 namespace berth {
@@ -47,11 +48,15 @@ void Bookkeeper::observe(const Change& change) {
     const Key& key = meta_of(object).key;
     if (books_.journal.claims.contains(key)) outdated_.insert(key);
     tell(topics::placements(key.ns));
+  } else if (kind_of(object) == Kind::kClusterSet || kind_of(object) == Kind::kBinding) {
+    outdated_.merge(doubted_);
   } else if (kind_of(object) == Kind::kCluster) {
     const auto* before = change.was<Cluster>();
     const auto* after = change.is<Cluster>();
     for (const Input& fact : change.inputs) {
-      if (fact.empty() || fact.starts_with("object/metadata/labels/")) tell(topics::anywhere(fact));
+      if (!fact.empty() && !fact.starts_with("object/metadata/labels/")) continue;
+      tell(topics::anywhere(fact));
+      outdated_.merge(doubted_);
     }
     const auto available = [](const Cluster& cluster) {
       return cluster.condition(kAvailableCondition)["status"].text() == "True";
@@ -73,6 +78,7 @@ void Bookkeeper::refresh(WallTime now) {
     const IdPool* policy = find_value(configuration_->id_pools, name);
     if (policy == nullptr || !free_for_reuse(pool, *policy, now)) continue;
     touch();
+    journal_has_shrunk_ = true;
     tell(topics::pool(name));
   }
 }
@@ -101,24 +107,39 @@ void Bookkeeper::rebuild() {
   index_departures();
 }
 
-// A tenant may be able to write its own pages, so only what it was granted is believed.
-void Bookkeeper::rebook(const Key& placement, WallTime now) {
+// A tenant may be able to write its own pages, so only what it could have been given is believed.
+std::vector<Booking> Bookkeeper::credible_bookings(const Key& placement) {
+  doubted_.erase(placement);
   const Grant* grant =
       configuration_ == nullptr ? nullptr : configuration_->grant_for(placement.ns);
-  std::vector<Booking> written;
-  if (grant != nullptr || (configuration_ != nullptr &&
-                           configuration_->profiles.find(kDefaultProfile)->second.configured))
-    written = bookings_in(fleet_.decisions().holding(placement));
+  if (grant == nullptr && (configuration_ == nullptr ||
+                           !configuration_->profiles.find(kDefaultProfile)->second.configured))
+    return {};
+  std::vector<Booking> written = bookings_in(fleet_.decisions().holding(placement));
   std::erase_if(written, [](const Booking& booking) { return !booking.note.since; });
-  for (Booking& booking : written) {
-    std::string& pool = booking.note.pool;
-    if (pool.empty() ||
-        (grant != nullptr && std::ranges::find(grant->id_pools, pool) != grant->id_pools.end()))
+
+  ClusterBits reachable;
+  for (const Booking& booking : written) reachable.insert(booking.cluster);
+  reachable = members_of(fleet_, fleet_.sets_bound_to(placement.ns), std::move(reachable),
+                         BrokenSets::kHaveAll);
+  for (auto& [cluster, note] : written) {
+    if (!note.booked.empty() && !reachable.contains(cluster)) {
+      note.booked = {};
+      doubted_.insert(placement);
+    }
+    if (note.pool.empty()) continue;
+    const bool granted =
+        grant != nullptr && std::ranges::find(grant->id_pools, note.pool) != grant->id_pools.end();
+    if (granted && configuration_->id_pools.find(note.pool)->second.range.contains(*note.id))
       continue;
-    pool.clear();
-    booking.note.id.reset();
+    note.pool.clear();
+    note.id.reset();
   }
-  books_.ledger.set(placement, Ledger::kWritten, std::move(written));
+  return written;
+}
+
+void Bookkeeper::rebook(const Key& placement, WallTime now) {
+  books_.ledger.set(placement, Ledger::kWritten, credible_bookings(placement));
 
   const Ptr<Placement>* owner = find_value(fleet_.placements(), placement);
   if (owner == nullptr || (*owner)->left_alone()) set_claims(placement, {}, now);

@@ -64,6 +64,7 @@ class Bookkeeper {
   void tell(Input topic);
   void rebuild();
   void rebook(const Key& placement, WallTime now);
+  std::vector<Booking> credible_bookings(const Key& placement);
   void digest(WallTime now);
   void record_flips(WallTime now);
   void end_move(const Key& placement, const Claim& claim, WallTime now);
@@ -79,6 +80,7 @@ class Bookkeeper {
   bool flips_unstored_ = false;
   bool journal_has_shrunk_ = false;
   std::set<Key> outdated_;
+  std::set<Key> doubted_;  // They have bookings on clusters that their namespace cannot reach.
   std::set<Ledger::PoolId> unchecked_ids_;
   std::vector<std::string> flipped_;
   std::pair<std::string, uint64_t> last_encoded_;  // And its revision.

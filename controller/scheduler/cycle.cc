@@ -37,6 +37,8 @@ class Cycle {
     plan_.status.selected = static_cast<int64_t>(plan_.selected.count());
     plan_.status.groups = group_statuses(plan_.pages);
     plan_.status.conditions = conditions_for(plan_, handle_);
+    // What a leaver frees may be what another decision lacks.
+    plan_.provisional |= !plan_.reservation.empty() && !plan_.removed().empty();
     if (profile_.configured && !plan_.is_content()) await();
   }
 
@@ -196,7 +198,9 @@ class Cycle {
     if (plan_.problem.code == Status::Code::kMisconfigured) return;
     for (const Claim& claim : surroundings_.books.claims_of(placement_.meta.key)) {
       const bool overdue = claim.until <= occasion_.now;
-      if (!overdue || plan_.problem.unfinished()) plan_.claims.push_back(claim);
+      // If the room went back to the victims, the next plan would only preempt them again.
+      const bool has_cost_victims = plan_.failed_only_to_pick && !claim.victims.empty();
+      if (!overdue || plan_.problem.unfinished() || has_cost_victims) plan_.claims.push_back(claim);
       if (!overdue) plan_.requeue.offer(claim.until, "Journal");
     }
   }

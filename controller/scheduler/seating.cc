@@ -81,7 +81,8 @@ Status Seating::run(Ranker& ranker) {
 
 Status Seating::keep_held(Ranker& ranker) {
   std::vector<ClusterId> kept = (plan_.held & plan_.funnel.feasible()).ids();
-  if (kept.size() > wanted_) {
+  // In a move's trial the ranker has only the destinations, and a full placement gets none.
+  if (kept.size() > wanted_ && occasion_.move == nullptr) {
     if (Status status = ranker.sort_by_merit(kept); !status.ok()) return status;
     // The highest shard numbers go first, so that those that are left have no gap.
     std::ranges::stable_sort(kept, {}, [&](ClusterId id) {

@@ -8,6 +8,9 @@
 namespace berth {
 namespace {
 
+// Each member that waits tries to place all the others.
+constexpr size_t kMostMembers = 64;
+
 // It decides only whether a member starts. One that runs is never kept from replacing a cluster.
 class Gang final : public Permit {
  public:
@@ -19,6 +22,7 @@ class Gang final : public Permit {
 
   void await(const Handle& handle, Awaited& awaited) const override {
     awaited.topics.push_back(topics::placements(handle.placement.meta.key.ns));
+    if (members(handle).size() > kMostMembers) return;
     for (const Key& member : members(handle)) {
       if (member != handle.placement.meta.key) awaited.topics.push_back(topics::decisions(member));
     }
@@ -26,6 +30,8 @@ class Gang final : public Permit {
 
   Status permit(const Handle& handle, const Draft& draft, const PlaceAlso& place_also) override {
     if (!handle.held.empty()) return {};
+    if (members(handle).size() > kMostMembers)
+      return Status::unschedulable(fmt::format("gang {} has over {} members", name_, kMostMembers));
     const Key& own = handle.placement.meta.key;
     const int64_t wanted = handle.placement.spec()["numberOfClusters"].integer(1);
     if (std::ssize(draft.seats) < wanted)

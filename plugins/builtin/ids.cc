@@ -86,13 +86,19 @@ class Ids final : public Reserver {
     std::string shortage;
   };
 
-  // A pool's ID that another placement has too was copied into this one's page.
+  // A pool's ID that another placement has too was copied, and the copy wakes its own placement
+  // first. A copy in a page that nobody schedules must not renumber the original.
   bool is_valid(const Handle& handle, const Note& note) const {
     if (!note.id || note.pool != pool_ || !space_.contains(*note.id)) return false;
     if (pool_.empty()) return true;
     const Ledger::PoolId id{pool_, *note.id};
-    return books_.ledger.holders(id) ==
-           books_.ledger.account(handle.placement.meta.key).ids.count(id);
+    const Key& own = handle.placement.meta.key;
+    if (books_.ledger.holders(id) == books_.ledger.account(own).ids.count(id)) return true;
+    return std::ranges::none_of(books_.ledger.accounts(), [&](const auto& entry) {
+      if (entry.first == own || !entry.second.ids.contains(id)) return false;
+      const std::optional<Peer> other = books_.peer(entry.first);
+      return other && !other->placement.left_alone();
+    });
   }
 
   Stock take_stock(const Handle& handle, const Draft& draft) const {

@@ -21,7 +21,7 @@ Profile default_profile(const Registry& registry) {
   return profile;
 }
 
-Schema config_schema_of(const Descriptor& descriptor) {
+JsonDocument config_fields_of(const Descriptor& descriptor) {
   constexpr std::string_view kOfEveryStrategy = R"(
 namespaces:
   type: object
@@ -33,7 +33,7 @@ labelSelector: {$ref: labelSelector}
   JsonDocument fields = constant_yaml(descriptor.config_schema);
   if ((descriptor.points & kStrategyPoints) != 0)
     fields = merge_patch(fields.root(), constant_yaml(kOfEveryStrategy).root());
-  return schema_of_fields(fields.root());
+  return fields;
 }
 
 }  // namespace berth

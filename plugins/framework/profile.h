@@ -33,7 +33,10 @@ struct Profile {
 // OCM's behaviour. The registry must outlive it.
 Profile default_profile(const Registry& registry);
 
-// Of the plugin's config, with the fields that every strategy has.
-Schema config_schema_of(const Descriptor& descriptor);
+// Of the plugin's config, with those that every strategy has.
+JsonDocument config_fields_of(const Descriptor& descriptor);
+inline Schema config_schema_of(const Descriptor& descriptor) {
+  return schema_of_fields(config_fields_of(descriptor).root());
+}
 
 }  // namespace berth

@@ -80,6 +80,17 @@ TEST(ResourceFit, BelievesNoBookingFromANamespaceWithoutAGrant) {
   EXPECT_THAT(notes(bed, "web"), ElementsAre("a id=64512 pool=asn booked=cpu:8"));
 }
 
+TEST(ResourceFit, BelievesABookingOnlyWhileItsNamespaceCanReachTheCluster) {
+  const Object stray = edited(
+      page("app-2/x", 1, {}),
+      "status: {decisions: [{clusterName: a, reason: 'since=2027-01-01T00:00:00Z booked=cpu:4'}]}");
+  TestBed bed(
+      {sized("a", 12), stray, managed("ResourceFit: {}"), needing("db", 4), needing("web", 6)});
+  EXPECT_THAT(bed.clusters("web"), ElementsAre("a"));
+  bed.apply({binding("app-2/global"), needing("late", 2)});
+  EXPECT_THAT(bed.clusters("late"), IsEmpty());
+}
+
 TEST(Allocated, SteersToTheEmptiestOrTheFullest) {
   for (const auto& [plugin, wanted] :
        {std::pair("LeastAllocated", "large"), std::pair("MostAllocated", "small")}) {
@@ -165,6 +176,14 @@ TEST(Gang, WhatTheJournalPromisedIsKeptHoweverLongNoControllerRan) {
   const TestBed bed({sized("a", 4), sized("b", 4), journal, managed("ResourceFit: {}, Gang: {}"),
                      needing("aaa", 4, 2), member("web", 4)});
   EXPECT_THAT(bed.clusters("web"), ElementsAre("b"));
+}
+
+TEST(Gang, OneWithTooManyMembersDoesNotStart) {
+  std::vector<Object> objects{sized("a", 8), managed("ResourceFit: {}, Gang: {}")};
+  for (size_t i = 0; i < 65; ++i) objects.push_back(member(numbered(i), 1, 1, 2));
+  const TestBed bed(objects);
+  EXPECT_THAT(bed.changes(), IsEmpty());
+  EXPECT_THAT(cause(bed, numbered(0)), HasSubstr("gang shop has over 64 members"));
 }
 
 TEST(Gang, AMemberThatRunsFailsOverWhateverTheOthersDo) {

@@ -31,6 +31,23 @@ TEST(Ids, ARangeLimitsNewPicksButEvictsNothing) {
             "no ID for 1 decision: every ID of the range is in use");
 }
 
+TEST(Ids, ADecisionWithoutOneGetsALeavers) {
+  TestBed bed({cluster("a"), cluster("b"), cluster("c"), managed("IdRange: {}"), placement("db")});
+  bed.apply(asking("db", "{}", {{"ids", "{range: 0-1}"}}));
+  bed.apply(cluster("b").taint("down"));
+  EXPECT_THAT(notes(bed, "db"), ElementsAre("a id=0", "c id=1"));
+}
+
+TEST(Ids, ACopyInAPageOfNoPlacementRenumbersNobody) {
+  TestBed bed = bed_of_five();
+  bed.apply(asking("honest", pick(1), {{"ids", "{pool: asn}"}}));
+  bed.apply(edited(page("ghost", 1, {}),
+                   "status: {decisions: [{clusterName: b, reason: 'since=2027-01-01T00:00:00Z "
+                   "id=64512 pool=asn'}]}"));
+  bed.restart();
+  EXPECT_THAT(notes(bed, "honest"), ElementsAre("a id=64512 pool=asn"));
+}
+
 TEST(Ids, APoolIdIsFleetUniqueAndRestsBeforeItIsUsedAgain) {
   TestBed bed = bed_of_five();
   bed.apply({asking("one", pick(2), {{"ids", "{pool: asn}"}}),
