@@ -1,2 +1,2 @@
-# custom-plugin is a project of its own, which test/package builds against an installed Berth.
+# custom-plugin is a project of its own, which test/custom_plugin builds against an installed Berth.
 add_subdirectory(price-list)

@@ -85,10 +85,11 @@ void keep_for_tenant(api::Forecast& forecast, const std::vector<Key>& own, const
 
 void add_new_proposals(std::span<const Move> before, std::span<const Move> after,
                        api::Forecast& forecast) {
-  absl::flat_hash_set<std::pair<Key, std::string>> known;
-  for (const Move& move : before) known.emplace(move.placement, move.from);
+  // A move that was blocked and now starts is news too, and so is the reverse.
+  absl::flat_hash_set<std::tuple<Key, std::string, bool>> known;
+  for (const Move& move : before) known.emplace(move.placement, move.from, move.to.empty());
   for (const Move& move : after) {
-    if (known.emplace(move.placement, move.from).second)
+    if (known.emplace(move.placement, move.from, move.to.empty()).second)
       *forecast.add_proposals() = to_message(move);
   }
 }

@@ -3,6 +3,7 @@
 #include <absl/strings/str_join.h>
 
 #include "base/yaml.h"
+#include "plugins/framework/profile.h"
 
 namespace berth {
 namespace {
@@ -47,7 +48,7 @@ api::ListPluginsResponse list_plugins(const Registry& registry) {
       plugin.add_points(std::string(point));
     plugin.set_enabled(descriptor.enabled);
     plugin.set_weight(descriptor.weight);
-    add_plugin_fields(constant_yaml(descriptor.config_schema).root(), "", *plugin.mutable_config());
+    add_plugin_fields(config_fields_of(descriptor).root(), "", *plugin.mutable_config());
     add_plugin_fields(constant_yaml(descriptor.annotation_schema).root(), "",
                       *plugin.mutable_annotations());
   }

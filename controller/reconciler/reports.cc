@@ -22,7 +22,10 @@ std::vector<DecisionChange> changes_by_another(const Fleet& fleet, const Change&
       if ((id ? holding.listings(*id) : 0) != listings) continue;
       if (changes.empty() || changes.back().placement != placement)
         changes.push_back({.placement = placement, .at = now, .by_another = true});
-      (changes.back().*list).push_back({decision.cluster, "written by another"});
+      (changes.back().*list)
+          .push_back({decision.cluster, fleet.placements().contains(placement)
+                                            ? "written by another"
+                                            : "the placement does not exist"});
     }
   };
   note(change.was<Page>(), change.is<Page>(), 0, &DecisionChange::removed);
