@@ -6,68 +6,22 @@
 #include <grpcpp/create_channel.h>
 #include <unistd.h>
 
-#include <random>
-
 #include "base/files.h"
+#include "bench/support/edge_fleet.h"
 #include "controller/hub/rehearsal.h"
 #include "controller/inspect/api.h"
 #include "controller/server/debug_server.h"
 #include "model/codec.h"
-#include "model/manifest/manifest.h"
 #include "net/process.h"
 #include "plugins/builtin/builtin.h"
 
 namespace berth {
 namespace {
 
-constexpr int kClusters = 10'000;
-constexpr int kPlacements = 1'000;
-constexpr int kRegions = 12;
-
-// A tenth of the placements take a whole region. The rest pick a few clusters from four regions.
-std::string fleet_manifests() {
-  std::mt19937 dice(1);  // NOLINT(cert-msc51-cpp)
-  std::string text;
-  const auto add = [&](Kind kind, const std::string& fields) {
-    text += fmt::format("---\n{{apiVersion: {}, kind: {}, {}}}\n", info(kind).api_version,
-                        info(kind).name, fields);
-  };
-  add(Kind::kClusterSet, R"(metadata: {name: all},
-      spec: {clusterSelector: {selectorType: LabelSelector, labelSelector: {}}})");
-  add(Kind::kBinding, "metadata: {name: all}, spec: {clusterSet: all}");
-  for (int i = 0; i < kClusters; ++i) {
-    add(Kind::kCluster,
-        fmt::format(R"(metadata: {{name: edge-{}, labels: {{region: r{}, env: {}}}}},
-            spec: {{hubAcceptsClient: true}}, status: {{version: {{kubernetes: 1.{}.0}}}})",
-                    i, i % kRegions, i % 5 < 3 ? "prod" : "dev", 29 + dice() % 6));
-    add(Kind::kScore, fmt::format(R"(metadata: {{name: usage, namespace: edge-{}}},
-                                     status: {{scores: [{{name: cpu, value: {}}}]}})",
-                                  i, dice() % 101));
-  }
-  for (int i = 0; i < kPlacements; ++i) {
-    const bool takes_all = i % 10 == 0;
-    std::string regions = fmt::format("r{}", dice() % kRegions);
-    for (int more = takes_all ? 0 : 3; more > 0; --more)
-      regions += fmt::format(", r{}", dice() % kRegions);
-    const char* cel = i % 10 != 2 ? "" : R"yaml(, celSelector: {celExpressions: [
-        "semver(managedCluster.status.version.kubernetes).isGreaterThan(semver('1.30.0'))"]})yaml";
-    const char* by_score = i % 2 == 0 ? "" : R"(, prioritizerPolicy: {configurations: [
-        {scoreCoordinate: {type: AddOn, addOn: {resourceName: usage, scoreName: cpu}}}]})";
-    add(Kind::kPlacement,
-        fmt::format(
-            R"(metadata: {{name: app-{}}}, spec: {{{} predicates: [{{requiredClusterSelector:
-            {{labelSelector: {{matchLabels: {{env: prod}},
-              matchExpressions: [{{key: region, operator: In, values: [{}]}}]}}{}}}}}]{}}})",
-            i, takes_all ? "" : fmt::format("numberOfClusters: {},", 1 + dice() % 10), regions, cel,
-            by_score));
-  }
-  return text;
-}
-
 // The hub, in a file and behind a server.
 struct BigHub {
   BigHub() {
-    Rehearsal rehearsal(registry, {}, parse_manifests(fleet_manifests(), "fleet", "app")->objects,
+    Rehearsal rehearsal(registry, {}, bench::EdgeFleet({.namespaces = 1}).objects,
                         Now::read().wall);
     rehearsal.settle();
     objects = rehearsal.fleet().snapshot();
@@ -112,9 +66,9 @@ BigHub& big_hub() {
 void grpc_explain(benchmark::State& state) {
   api::Debug::Stub& stub = *big_hub().stub;
   api::ExplainRequest request;
-  request.set_namespace_("app");
+  request.set_namespace_("team-0");
   request.set_name("app-1");
-  request.set_page_size(kClusters);
+  request.set_page_size(10'000);
   for (auto _ : state) {
     grpc::ClientContext context;
     api::Explanation reply;
@@ -152,8 +106,10 @@ void in_wall_time(benchmark::internal::Benchmark* benchmark) {
 
 BENCHMARK(grpc_explain)->Apply(in_wall_time);
 BENCHMARK(grpc_lose_region)->Apply(in_wall_time);
-BENCHMARK_CAPTURE(berthctl, explain_on_server, true, {"explain", "app/app-1"})->Apply(in_wall_time);
-BENCHMARK_CAPTURE(berthctl, explain_on_file, false, {"explain", "app/app-1"})->Apply(in_wall_time);
+BENCHMARK_CAPTURE(berthctl, explain_on_server, true, {"explain", "team-0/app-1"})
+    ->Apply(in_wall_time);
+BENCHMARK_CAPTURE(berthctl, explain_on_file, false, {"explain", "team-0/app-1"})
+    ->Apply(in_wall_time);
 BENCHMARK_CAPTURE(berthctl, lose_region_on_server, true, {"plan", "--lose", "region=r3"})
     ->Apply(in_wall_time);
 BENCHMARK_CAPTURE(berthctl, lose_region_on_file, false, {"plan", "--lose", "region=r3"})

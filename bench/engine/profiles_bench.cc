@@ -2,6 +2,7 @@
 // path (Batch), and along the controller's (Reconciled).
 
 #include "bench/engine/engine.h"
+#include "plugins/testing/extender/fake_extender.h"
 
 namespace berth::bench {
 namespace {
@@ -55,17 +56,17 @@ std::vector<Case> plugin_cases() {
   };
 }
 
-std::vector<Object> objects_of(const Case& one) {
+std::vector<Object> objects_of(const Case& one, std::string_view extenders = "") {
   std::vector<Object> objects =
       EdgeFleet({.more_spec = one.more_spec, .annotations = one.annotations}).objects;
   if (one.plugins == nullptr) return objects;
-  objects.push_back(
-      testing::config_map("hub/berth-config", {{"config.yaml", fmt::format(R"(
+  objects.push_back(testing::config_map("hub/berth-config",
+                                        {{"config.yaml", fmt::format(R"(
 namespaces: [{{match: '*', profiles: [managed], priorityClasses: [high], idPools: [asn]}}]
 priorityClasses: {{high: {{value: 10, preempts: true}}}}
 idPools: {{asn: {{range: 1-1000000}}}}
-profiles: {{managed: {{selection: Sticky, plugins: {{{}}}}}}})",
-                                                                           one.plugins)}}));
+profiles: {{managed: {{selection: Sticky, plugins: {{{}}}, extenders: [{}]}}}})",
+                                                                     one.plugins, extenders)}}));
   return objects;
 }
 
@@ -88,6 +89,16 @@ void Preemption(benchmark::State& state) {
   state.counters["victims"] = {static_cast<double>(victims), benchmark::Counter::kAvgIterations};
 }
 BENCHMARK(Preemption)->Iterations(20)->Unit(benchmark::kMillisecond);
+
+// Every call is answered at once, in this process, and is waited for: the controller would overlap
+// them.
+void Extender(benchmark::State& state) {
+  testing::FakeExtender extender;
+  const std::string entry = fmt::format(
+      "{{name: cost, address: '{}', plaintext: true, prioritize: true}}", extender.address());
+  time_batch(state, objects_of({"", ""}, entry));
+}
+BENCHMARK(Extender)->Iterations(1)->Unit(benchmark::kMillisecond)->UseRealTime();
 
 [[maybe_unused]] const bool kRegistered = [] {
   for (const auto& [path, time] :
