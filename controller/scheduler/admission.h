@@ -21,6 +21,7 @@ class Admission {
   // Fills in the plan's selection, bookings and claims. After a failure it has only the claims.
   Status run(Ranker& ranker);
 
+  size_t allowed() const { return seating_.allowed(); }
   // What a selected cluster's entry says.
   const std::string& reason_of(ClusterId id);
   // The clusters that must change places in one write: one inherits the other's ID, or is its move.

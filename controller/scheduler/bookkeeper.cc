@@ -166,6 +166,8 @@ void Bookkeeper::record_flips(WallTime now) {
     std::vector<WallTime>& times = flips[cluster];
     if (times.size() == kMostOfOneCluster) times.erase(times.begin());
     times.push_back(std::chrono::ceil<std::chrono::seconds>(now));
+    // One flip bars nothing, so an outage's thousands can wait for the end of the next pass.
+    if (times.size() > 1) touch();
   }
   flips_unstored_ = true;
   size_t total = 0;

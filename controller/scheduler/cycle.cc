@@ -67,7 +67,9 @@ class Cycle {
     set_timers(pipeline_.all, feasible);
     ClusterBits lost = (plan_.held & plan_.funnel.candidates) - feasible;
     for (const Succession& succession : successions()) lost.erase(succession.from);
-    const size_t wanted = pipeline_.count.value_or(SIZE_MAX);
+    size_t wanted = pipeline_.count.value_or(SIZE_MAX);
+    // At its quota, a new pick takes an unreachable cluster's place, and does not join it.
+    if (admission_) wanted = std::min(wanted, std::max(admission_->allowed(), plan_.held.count()));
     return withhold(pipeline_.hard_filters(), std::move(lost),
                     wanted - std::min(wanted, plan_.selection.clusters.size()));
   }

@@ -64,6 +64,7 @@ Status Seating::run(Ranker& ranker) {
   for (const Claim& claim : books_.claims_of(handle_.placement.meta.key)) honour(claim);
   close_draft();
   const Reserver::Allowance allowed = allowance();
+  allowed_ = allowed.most;
   if (allowed.most < draft_.seats.size()) drop_fresh();
 
   const size_t most = std::min(wanted_, allowed.most);

@@ -15,6 +15,8 @@ class Seating {
   Status run(Ranker& ranker);
 
   Draft& draft() { return draft_; }
+  // How many seats the reservers allow in all.
+  size_t allowed() const { return allowed_; }
   // Null if the cluster is not held.
   const Note* written(ClusterId id) const;
   // The claim that a seat comes from, or that it needs because of a move or of victims; or null.
@@ -43,6 +45,7 @@ class Seating {
   absl::flat_hash_map<ClusterId, const Note*> notes_;
   absl::node_hash_map<ClusterId, Claim> claims_;
   ClusterBits replaced_;
+  size_t allowed_ = SIZE_MAX;
   Draft draft_;
 };
 

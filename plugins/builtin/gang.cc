@@ -23,6 +23,9 @@ class Gang final : public Permit {
   void await(const Handle& handle, Awaited& awaited) const override {
     awaited.topics.push_back(topics::placements(handle.placement.meta.key.ns));
     if (members(handle).size() > kMostMembers) return;
+    // Members are placed one after another, so other scores may let them all fit, and Balance's
+    // changes wake nobody.
+    if (handle.held.empty()) awaited.time = handle.now + std::chrono::minutes{1};
     for (const Key& member : members(handle)) {
       if (member != handle.placement.meta.key) awaited.topics.push_back(topics::decisions(member));
     }

@@ -71,6 +71,16 @@ TEST(ResourceFit, AQuotaLimitsANamespaceButNeitherEvictsNorStopsAFailover) {
   EXPECT_THAT(bed.clusters("web"), ElementsAre("b", "c"));
 }
 
+TEST(ResourceFit, AClusterThatIsKeptThroughAnOutageCountsAgainstTheQuota) {
+  TestBed bed({sized("a", 8), sized("b", 8), managed("ResourceFit: {}", "Sticky", "{cpu: 8}"),
+               needing("web", 4, 3)},
+              builtin_registry(), {.outage = {.min_clusters = 1}});
+  bed.apply(sized("a", 8).taint(std::string(kUnreachableTaint)));
+  EXPECT_THAT(bed.clusters("web"), ElementsAre("a", "b"));
+  bed.apply(sized("c", 8));
+  EXPECT_THAT(bed.clusters("web"), ElementsAre("b", "c"));
+}
+
 TEST(ResourceFit, BelievesNoBookingFromANamespaceWithoutAGrant) {
   const Object forged = edited(page("intruder/x", 1, {}),
                                "status: {decisions: [{clusterName: a, reason: "

@@ -26,6 +26,11 @@ TEST(Simulation, IncrementalSchedulingEqualsSchedulingFromScratch) {
     EXPECT_EQ(simulate({.seed = seed, .faults = false}).failure, "") << "seed " << seed;
 }
 
+TEST(Simulation, ARestartKnowsWhatFlapsAndAGangTriesAgain) {
+  for (const uint64_t seed : {1802, 2139})
+    EXPECT_EQ(simulate({.seed = seed, .faults = false}).failure, "") << "seed " << seed;
+}
+
 TEST(Simulation, ASeedReplaysExactly) {
   for (uint64_t seed = 0; seed < 10; ++seed) {
     std::array<std::string, 2> traces;

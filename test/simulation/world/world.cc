@@ -208,8 +208,15 @@ class World {
     for (const KindInfo& kind : kKinds)
       std::ranges::move(hub_.all(kind.kind), std::back_inserter(objects));
     Rehearsal fresh(builtin_registry(), options_.scheduler, objects, now_.wall);
-    const size_t changes = fresh.settle().size();
-    return {fresh.writes(), changes};
+    const std::vector<DecisionChange> changes = fresh.settle();
+    for (const DecisionChange& change : changes) {
+      for (const auto& entry : change.added)
+        trace(fmt::format("afresh: {} +{}", change.placement.text(), entry.cluster));
+      for (const auto& entry : change.removed)
+        trace(fmt::format("afresh: {} -{} ({})", change.placement.text(), entry.cluster,
+                          entry.cause));
+    }
+    return {fresh.writes(), changes.size()};
   }
 
   void check_against_fresh_start() {
