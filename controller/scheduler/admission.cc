@@ -139,9 +139,8 @@ Status Admission::sort_seats() {
 bool Admission::is_ready(const Draft::Seat& seat) {
   const Claim* known = seating_.claim(seat.cluster);
   const bool together = occasion_.on_behalf || !plan_.others_claims.empty();
-  if (known == nullptr && !seat.journal_first &&
-      !(seat.fresh && (together || !pipeline_.binders.empty())))
-    return true;
+  const bool picks_need_claims = together || !pipeline_.binders.empty();
+  if (known == nullptr && !seat.journal_first && (!seat.fresh || !picks_need_claims)) return true;
 
   Claim claim = known != nullptr ? *known : Claim();
   Note note = seat.note;
