@@ -47,7 +47,7 @@ std::string some_of(const std::vector<std::string>& items, size_t most) {
 }
 
 std::string profile_in_words(const api::Profile& profile) {
-  const std::string words = fmt::format("profile {} ({})", profile.name(), profile.selection());
+  std::string words = fmt::format("profile {} ({})", profile.name(), profile.selection());
   if (profile.priority_class().empty()) return words;
   return fmt::format("{}, priority class {} ({})", words, profile.priority_class(),
                      profile.priority());
