@@ -66,8 +66,8 @@ std::string ProfileStory::check_write(const ObjectStore& hub, const ObjectId& id
         return fmt::format("the ID {} is held twice: by {} and by {}", *note.id, first, holder);
     }
     for (const auto& [cluster, units] : own) {
-      if ((booked[cluster] += units) > kCpu * 1000 * overcommit_)
-        return cluster + " is booked past its limit";
+      booked[cluster] += units;
+      if (booked[cluster] > kCpu * 1000 * overcommit_) return cluster + " is booked past its limit";
     }
   }
   return "";

@@ -20,7 +20,8 @@ class RebalancingStory final : public ProfileStory {
 
   // A window on the wall clock cannot be judged across a step of it.
   bool allows_clock_steps() const override { return !steady_clock_; }
-  Duration time_to_settle() const override { return 4min; }
+  // A step back of up to four minutes makes windows and cooldowns last that much longer.
+  Duration time_to_settle() const override { return steady_clock_ ? 4min : 8min; }
   int most_settling_rounds() const override { return 40; }
   size_t moves() const override { return moves_.size(); }
 
@@ -85,11 +86,12 @@ class RebalancingStory final : public ProfileStory {
       if (dice_.percent(55)) strategies_ += fmt::format("{}, ", entry);
     };
     for (const char* entry : {"DrainTainted: {}", "FailBack: {config: {stableFor: 20s}}",
-                              "EnforceAntiAffinity: {}", "RestoreSpread: {}",
-                              "RemoveFailed: {config: {conditions: [{type: Healthy, status: "
-                              "'False'}], minFailureSeconds: 10}}",
-                              "RemoveFlapping: {config: {threshold: 2, window: 2m}}"})
+                              "EnforceAntiAffinity: {}", "RestoreSpread: {}"})
       maybe(entry);
+    maybe(
+        "RemoveFailed: {config: {conditions: [{type: Healthy, status: 'False'}], "
+        "minFailureSeconds: 10}}");
+    maybe("RemoveFlapping: {config: {threshold: 2, window: 2m}}");
     if (dice_.percent(35)) {
       strategies_ += "Balance: {enable: false}, Consolidate: {config: {thresholds: {cpu: 40}}}, ";
       return maybe("MostAllocated: {}");
