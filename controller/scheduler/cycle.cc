@@ -37,8 +37,10 @@ class Cycle {
     plan_.status.selected = static_cast<int64_t>(plan_.selected.count());
     plan_.status.groups = group_statuses(plan_.pages);
     plan_.status.conditions = conditions_for(plan_, handle_);
-    // What a leaver frees may be what another decision lacks.
-    plan_.provisional |= !plan_.reservation.empty() && !plan_.removed().empty();
+    // What a leaver or a second listing frees may be what another decision lacks.
+    if (admission_ &&
+        (!plan_.reservation.empty() || admission_->allowed() <= plan_.selected.count()))
+      plan_.provisional |= !plan_.removed().empty() || lists_twice();
     if (profile_.configured && !plan_.is_content()) await();
   }
 
@@ -113,6 +115,11 @@ class Cycle {
                             pipeline_.picker && was_edited(placement_), plan_.selection);
     if (status.ok() && (occasion_.explain || pipeline_.sorts_by_score)) status = ranker.score_all();
     return status;
+  }
+
+  bool lists_twice() const {
+    return std::ranges::any_of(plan_.held.ids(),
+                               [&](ClusterId id) { return holding_.listings(id) > 1; });
   }
 
   bool has_vacancy() const {

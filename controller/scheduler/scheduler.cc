@@ -90,7 +90,19 @@ void Scheduler::promise(const Key& placement, const Plan& plan, WallTime now) {
 
 void Scheduler::intend(const Key& placement, const Plan& plan) {
   fleet_.intend(placement, plan.added().ids(), plan.removed().ids());
-  bookkeeper_.reserve(placement, plan.bookings);
+  std::vector<Booking> bookings = plan.bookings;
+  // A cluster between two pages may have two notes. The one that it keeps must not lapse while it
+  // is written over the other.
+  if (const Holding& holding = fleet_.decisions().holding(placement);
+      configurator_.text() && holding.pages().size() > 1) {
+    for (const PagePlan& page : plan.pages) {
+      for (const Pick& pick : page.picks) {
+        if (holding.listings(pick.cluster) > 1)
+          bookings.push_back({pick.cluster, Note::parse(pick.reason)});
+      }
+    }
+  }
+  bookkeeper_.reserve(placement, std::move(bookings));
 }
 
 void Scheduler::drop_intent(const Key& placement) {
