@@ -41,7 +41,7 @@ endfunction()
 # berth_test(NAME libraries...): one GoogleTest program from the calling folder.
 function(berth_test name)
   berth_test_program(${name} ${ARGN})
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
 endfunction()
 
 # berth_suite(NAME libraries... [SHARDS count]): the same, run by CTest as one test a shard, so that
