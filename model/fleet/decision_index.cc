@@ -18,7 +18,9 @@ Key holder_of(const Page& page) {
 std::vector<ClusterId> Holding::concerned() const {
   std::vector<ClusterId> clusters;
   clusters.reserve(uses_.size());
-  for (const auto& [id, use] : uses_) clusters.push_back(id);
+  for (const auto& [id, use] : uses_) {
+    if (use.pages > 0 || use.intent > 0) clusters.push_back(id);
+  }
   return clusters;
 }
 
