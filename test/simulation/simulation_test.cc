@@ -17,7 +17,7 @@ TEST(Simulation, KeepsEveryPromiseUnderFaults) {
 }
 
 TEST(Simulation, PassesTheSeedsThatOnceFailed) {
-  for (const uint64_t seed : {101, 4595, 25467, 33127, 56213, 71753, 76517})
+  for (const uint64_t seed : {101, 4595, 25467, 33127, 56213, 71753, 76517, 92172})
     EXPECT_EQ(simulate({.seed = seed}).failure, "") << "seed " << seed;
 }
 

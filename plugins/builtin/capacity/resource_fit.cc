@@ -105,6 +105,10 @@ class ResourceFit final : public Filter, public Reserver {
     const Amounts& requests = capacity_.requests();
     Amounts total;
     for (const Draft::Seat& seat : draft.seats) total += seat.note.booked;
+    // A leaver may yet be kept through an outage, so its share is free only once it has gone.
+    for (const auto& [cluster, note] : draft.written) {
+      if (draft.leaving.contains(cluster)) total += note.booked;
+    }
     size_t waiting = 0;
     std::string first_cause;
     for (Draft::Seat* seat : raised) {
