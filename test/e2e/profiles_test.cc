@@ -108,6 +108,7 @@ TEST_F(Managed, AGangGetsAllOrNothing) {
   EXPECT_EQ(placed_on("a", members), 0);
   hub().apply(sized("b", 4));
   controller.restart();
+  catch_up();
   for (const std::string& name : members) hub().await_condition(name, "PlacementSatisfied", "True");
   EXPECT_EQ(placed_on("a", members), 2);
   EXPECT_EQ(placed_on("b", members), 1);
@@ -130,6 +131,7 @@ TEST_F(Managed, AReplacementInheritsItsShardsIdAndABrokenOrDeletedConfigurationE
 
   hub().remove(Kind::kConfigMap, config_name());
   controller.restart();
+  catch_up();
   hub().await_condition("db", "PlacementHeld", "True");
   EXPECT_THAT(consumer().removals(), ElementsAre("app/db -a"));
 }
