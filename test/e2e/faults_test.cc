@@ -135,6 +135,7 @@ TEST_F(Faults, NothingIsDecidedUntilALateCrdArrives) {
       [&] { return hub().server().admin().call({.path = crd_path(Kind::kScore)}).status == 404; }));
   hub().apply({cluster("a"), placement("web")});
   ControllerProcess& berth = hub().start();
+  berth.await_log("info started");  // Its ports are open only from then on.
   berth.await_log("kind=AddOnPlacementScore");
   ASSERT_TRUE(
       wait_until([&] { return berth.metric("berth_watch_errors_total", admin_token()) >= 2; }));
